@@ -1,0 +1,44 @@
+cmake_minimum_required(VERSION 3.25)
+project(polya VERSION 0.1.0 DESCRIPTION "Collapsed Gibbs LDA topic modelling" LANGUAGES CXX)
+
+option(POLYA_TESTS "Build the tests" OFF)
+option(POLYA_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# A fused multiply-add rounds differently, and one seed must give one model on every processor.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-Wall;-Wextra;-Wshadow>")
+# Options structs are filled by designated initialisers that name only what differs.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>)
+if(POLYA_WERROR)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror>)
+endif()
+
+include(cmake/dependencies.cmake)
+
+add_library(polya STATIC)
+add_library(polya::polya ALIAS polya)
+target_compile_features(polya PUBLIC cxx_std_20)
+target_include_directories(polya PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
+target_link_libraries(polya PUBLIC Eigen3::Eigen PRIVATE ${POLYA_PRIVATE_LIBRARIES})
+
+# Each folder includes only the folders before it.
+foreach(folder support dirichlet corpus model sampler evaluate report)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${folder}/*.cpp)
+  target_sources(polya PRIVATE ${sources})
+endforeach()
+
+add_subdirectory(src/cli)
+
+if(POLYA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

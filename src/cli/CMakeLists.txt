@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(polya_cli ${sources})
+set_target_properties(polya_cli PROPERTIES OUTPUT_NAME polya RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(polya_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(polya_cli PRIVATE POLYA_VERSION="${PROJECT_VERSION}")
+target_link_libraries(polya_cli PRIVATE polya Boost::program_options spdlog::spdlog ${POLYA_PRIVATE_LIBRARIES})
