@@ -1,0 +1,89 @@
+#include "support/atomic_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <utility>
+
+namespace polya {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kBufferBytes = std::size_t{1} << 18;
+constexpr std::string_view kPartialSuffix = ".polya-partial";
+
+std::string partial_prefix(const fs::path& destination) {
+  constexpr std::size_t kLongestStem = 200;  // A file name has at most 255 bytes.
+  return fmt::format(".{}.", destination.filename().string().substr(0, kLongestStem));
+}
+
+}  // namespace
+
+AtomicFile::AtomicFile(fs::path destination) : destination_(std::move(destination)) {
+  struct stat existing {};
+  const bool exists = ::stat(destination_.c_str(), &existing) == 0;
+  if (exists && !S_ISREG(existing.st_mode)) {
+    handle_ = FileHandle(::open(destination_.c_str(), O_WRONLY | O_CLOEXEC));
+    if (!handle_) throw_file_error("write", destination_);
+    return;
+  }
+  if (exists && ::access(destination_.c_str(), W_OK) != 0) throw_file_error("write", destination_);
+  if (exists && fs::is_symlink(destination_)) destination_ = fs::canonical(destination_);
+
+  const mode_t permissions = exists ? existing.st_mode & 0777U : 0666U;
+  for (int attempt = 0; !handle_; ++attempt) {
+    partial_ = destination_.parent_path() / fmt::format("{}{}-{}{}", partial_prefix(destination_),
+                                                        ::getpid(), attempt, kPartialSuffix);
+    handle_ =
+        FileHandle(::open(partial_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions));
+    if (!handle_ && errno != EEXIST) throw_file_error("write", destination_);
+  }
+}
+
+AtomicFile::~AtomicFile() {
+  if (!partial_.empty()) ::unlink(partial_.c_str());
+}
+
+void AtomicFile::write(std::string_view bytes) {
+  if (buffer_.size() + bytes.size() > kBufferBytes) {
+    write_through(buffer_);
+    buffer_.clear();
+  }
+  if (bytes.size() > kBufferBytes) {
+    write_through(bytes);
+  } else {
+    buffer_ += bytes;
+  }
+}
+
+void AtomicFile::commit() {
+  write_through(buffer_);
+  buffer_.clear();
+  if (partial_.empty()) return;
+  if (::fsync(handle_.get()) != 0 || ::close(handle_.release()) != 0 ||
+      std::rename(partial_.c_str(), destination_.c_str()) != 0) {
+    throw_file_error("write", destination_);
+  }
+  partial_.clear();
+  sync_folder(destination_.parent_path());
+}
+
+bool AtomicFile::is_partial(const fs::path& file, const fs::path& destination) {
+  const std::string name = file.filename().string();
+  return name.starts_with(partial_prefix(destination)) && name.ends_with(kPartialSuffix);
+}
+
+void AtomicFile::write_through(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(handle_.get(), bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) throw_file_error("write", destination_);
+    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+  }
+}
+
+}  // namespace polya
