@@ -37,6 +37,8 @@ struct WordTopicCounts {
 struct CurvePoint {
   int sweep = 0;
   double log_likelihood_per_token = 0;
+
+  bool operator==(const CurvePoint&) const = default;
 };
 
 /// How a model was trained. It holds no time, thread count or path: one seed gives one file.
@@ -49,6 +51,8 @@ struct TrainingSummary {
   bool settled = false;                 ///< Whether the likelihood had stopped rising.
   double log_likelihood_per_token = 0;  ///< ln p(w,z)/N of the last state.
   std::vector<CurvePoint> curve;
+
+  bool operator==(const TrainingSummary&) const = default;
 };
 
 struct Model {
@@ -61,6 +65,9 @@ struct Model {
 
   std::size_t topics() const { return priors.alpha.size(); }
 };
+
+/// Throws InputError unless the parts of a model fit together and every value is in range.
+void validate(const Model& model);
 
 /// Writes a model file atomically.
 void save_model(const Model& model, const std::filesystem::path& file);
