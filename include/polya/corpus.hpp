@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <span>
 #include <vector>
 
@@ -40,6 +41,13 @@ struct Corpus {
   /// The documents that training must not see, as rising row numbers. They keep their rows and
   /// tokens, but had no say in the vocabulary.
   std::vector<std::size_t> held_out;
+  std::uint64_t held_out_unknown = 0;  ///< Their tokens that the vocabulary lacks, left out.
 };
+
+/// Writes a corpus file atomically.
+void save_corpus(const Corpus& corpus, const std::filesystem::path& file);
+
+/// Reads what save_corpus wrote, exactly as it was.
+Corpus read_corpus(const std::filesystem::path& file);
 
 }  // namespace polya

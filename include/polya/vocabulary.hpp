@@ -16,6 +16,8 @@ namespace polya {
 class Vocabulary {
  public:
   Vocabulary();
+
+  /// Throws InputError if a word is listed twice.
   explicit Vocabulary(std::vector<std::string> words);
 
   std::size_t size() const;
@@ -23,7 +25,12 @@ class Vocabulary {
   /// The word as people read it.
   const std::string& operator[](WordId word) const;
 
+  const std::vector<std::string>& words() const;
+
+  /// Looks up an exact spelling. Encoder::find takes a word as a user would type it.
   std::optional<WordId> find(std::string_view word) const;
+
+  bool operator==(const Vocabulary& other) const { return words() == other.words(); }
 
  private:
   struct Entries;
