@@ -1,0 +1,42 @@
+// The program's subcommands. Each is defined in the file of its name.
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "cli/command.hpp"
+
+namespace polya::cli {
+
+// Training
+
+// Preparing text
+
+// Reading a model
+
+// Applying and judging a model
+
+// Exploring a prior
+
+struct NamedCommand {
+  std::string_view name;
+  std::unique_ptr<Command> (*make)();
+};
+
+/// In the order of `polya --help`.
+inline std::vector<NamedCommand> commands() {
+  return {
+      // Training
+
+      // Preparing text
+
+      // Reading a model
+
+      // Applying and judging a model
+
+      // Exploring a prior
+  };
+}
+
+}  // namespace polya::cli

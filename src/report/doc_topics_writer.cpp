@@ -1,0 +1,113 @@
+#include <string>
+#include <vector>
+
+#include "polya/export.hpp"
+#include "report/columns.hpp"
+#include "report/selection.hpp"
+#include "report/table_writer.hpp"
+
+namespace polya {
+
+/// Holds each row back until the next begins, so that passages can be added to it.
+class DocTopicsWriter::Rows {
+ public:
+  Rows(std::ostream& out, std::size_t topics, const DocumentTable& first,
+       const ExportOptions& options, bool flag_held_out)
+      : top_(options.top),
+        sum_passages_(options.by_source && first.has_passages()),
+        flag_held_out_(flag_held_out),
+        first_column_(sum_passages_ ? 1 : 0),  // The passage's number.
+        metadata_(first.columns().size() - first_column_),
+        table_(out, header(topics, first), options.table) {}
+
+  void add(const DocumentTable& table, std::size_t document, std::size_t tokens,
+           std::span<const double> shares, bool held_out) {
+    if (sum_passages_ && !shares_.empty() && table.passage(document) > 1) {
+      return add_passage(tokens, shares);
+    }
+    write_pending();
+    id_ = table.id(document);
+    tokens_ = tokens;
+    shares_.assign(shares.begin(), shares.end());
+    held_out_ = held_out;
+    for (std::size_t c = 0; c < metadata_.size(); ++c) {
+      const std::size_t column = first_column_ + c;
+      metadata_[c] = column < table.columns().size() ? table.value(document, column) : "";
+    }
+  }
+
+  void finish() {
+    write_pending();
+    table_.finish();
+  }
+
+ private:
+  std::vector<std::string> header(std::size_t topics, const DocumentTable& first) const {
+    std::vector<std::string> names{"id", "tokens"};
+    if (top_ > 0) {
+      names.insert(names.end(), {"rank", "topic", "share"});
+    } else {
+      add_topic_columns(names, topics);
+    }
+    if (flag_held_out_) names.emplace_back("held_out");
+    add_metadata_columns(names, std::span(first.columns()).subspan(first_column_));
+    return names;
+  }
+
+  /// theta = sum_p n_p theta_p / sum_p n_p, as a running mean.
+  void add_passage(std::size_t tokens, std::span<const double> shares) {
+    if (tokens == 0) return;
+    tokens_ += tokens;
+    const double weight = static_cast<double>(tokens) / static_cast<double>(tokens_);
+    for (std::size_t k = 0; k < shares_.size(); ++k) {
+      shares_[k] = (1 - weight) * shares_[k] + weight * shares[k];
+    }
+  }
+
+  void write_pending() {
+    if (shares_.empty()) return;
+    if (top_ == 0) {
+      table_.text(id_).integer(tokens_).numbers(shares_);
+      write_metadata();
+    }
+    std::size_t rank = 0;
+    for (const auto& [topic, share] : largest(shares_, top_)) {
+      table_.text(id_).integer(tokens_).integer(++rank).integer(topic).number(share);
+      write_metadata();
+    }
+    shares_.clear();
+  }
+
+  void write_metadata() {
+    if (flag_held_out_) table_.integer(held_out_ ? 1 : 0);
+    for (const std::string& value : metadata_) table_.text(value);
+  }
+
+  std::size_t top_;
+  bool sum_passages_;
+  bool flag_held_out_;
+  std::size_t first_column_;
+
+  std::string id_;
+  std::size_t tokens_ = 0;
+  std::vector<double> shares_;  ///< Empty when no row is pending.
+  bool held_out_ = false;
+  std::vector<std::string> metadata_;
+
+  TableWriter table_;
+};
+
+DocTopicsWriter::DocTopicsWriter(std::ostream& out, std::size_t topics, const DocumentTable& first,
+                                 const ExportOptions& options, bool flag_held_out)
+    : rows_(std::make_unique<Rows>(out, topics, first, options, flag_held_out)) {}
+
+DocTopicsWriter::~DocTopicsWriter() = default;
+
+void DocTopicsWriter::write(const DocumentTable& table, std::size_t document, std::size_t tokens,
+                            std::span<const double> shares, bool held_out) {
+  rows_->add(table, document, tokens, shares, held_out);
+}
+
+void DocTopicsWriter::finish() { rows_->finish(); }
+
+}  // namespace polya
