@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(polya VERSION 0.1.0 DESCRIPTION "Collapsed Gibbs LDA topic modelling" LANGUAGES CXX)
 
 option(POLYA_TESTS "Build the tests" OFF)
+option(POLYA_PYTHON "Build the Python package" OFF)
 option(POLYA_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -12,6 +13,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# Without this, position-independent code may not inline calls within one file.
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # A fused multiply-add rounds differently, and one seed must give one model on every processor.
@@ -23,6 +26,20 @@ if(POLYA_WERROR)
 endif()
 
 include(cmake/dependencies.cmake)
+polya_find_package(libboost-program-options-dev Boost 1.74 CONFIG COMPONENTS program_options)
+polya_find_package(libspdlog-dev spdlog CONFIG)
+if(POLYA_TESTS)
+  polya_find_package(catch2 Catch2 CONFIG)
+endif()
+if(POLYA_PYTHON)
+  polya_find_package(python3-dev Python 3.10 COMPONENTS Interpreter Development.Module)
+endif()
+if(POLYA_MISSING)
+  list(JOIN POLYA_MISSING " " missing)
+  message(FATAL_ERROR "Some libraries are missing. On Debian or Ubuntu, run\n"
+                      "  sudo apt-get install ${missing}\n"
+                      "Elsewhere, install your system's packages of the same libraries.")
+endif()
 
 add_library(polya STATIC)
 add_library(polya::polya ALIAS polya)

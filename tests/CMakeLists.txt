@@ -1,5 +1,4 @@
 # One Catch2 program for each folder of src/, under Catch2 2 (Debian 12) or 3.
-find_package(Catch2 CONFIG REQUIRED)
 
 add_library(test_main STATIC main.cpp)
 target_include_directories(test_main PUBLIC . ${PROJECT_SOURCE_DIR}/src)
