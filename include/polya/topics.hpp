@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "polya/beta.hpp"
 #include "polya/ids.hpp"
 #include "polya/model.hpp"
 
@@ -50,17 +51,17 @@ class TopicWords {
   /// Replaces `entries` by the topics, rising, in which the word has a count or a word prior.
   void above_floor(WordId word, std::vector<Entry>& entries) const;
 
-  struct Interval {
-    double lower = 0;
-    double upper = 0;
-  };
   /// The central interval of the Beta marginal of phi_kw. It is conditional on the model's counts
   /// and priors: it does not cover the doubt about which tokens belong to the topic.
   Interval credible_interval(WordId word, std::size_t topic, double level = 0.95) const;
 
  private:
+  double count(WordId word, std::size_t topic) const;
+  double prior(WordId word, std::size_t topic) const;
+
   const Model* model_;
   std::vector<double> sizes_;
+  std::vector<double> prior_sums_;
   std::vector<double> masses_;
   std::vector<double> floors_;
 };

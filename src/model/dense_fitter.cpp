@@ -1,0 +1,215 @@
+// The fitter for few topics. Rows are padded to 16 logical lanes, which every SIMD target adds up
+// in the same order.
+#include <algorithm>
+#include <array>
+
+#include "model/dense_rows.hpp"
+#include "model/document_fitter.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "model/dense_fitter.cpp"
+#include <hwy/foreach_target.h>  // Must come before highway.h.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace polya::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::CappedTag<float, DenseRows::kLanes> kFloats;
+
+/// Fills a row with the vectors `value(k)`, and gives its sum: down each logical lane, then across.
+template <typename Value>
+HWY_INLINE float store_and_sum(std::size_t width, float* row, const Value& value) {
+  alignas(64) std::array<float, DenseRows::kLanes> lanes;
+  for (std::size_t lane = 0; lane < lanes.size(); lane += hn::Lanes(kFloats)) {
+    auto sum = hn::Zero(kFloats);
+    for (std::size_t k = lane; k < width; k += lanes.size()) {
+      const auto values = value(k);
+      hn::Store(values, kFloats, row + k);
+      sum = hn::Add(sum, values);
+    }
+    hn::Store(sum, kFloats, &lanes[lane]);
+  }
+  constexpr hn::CappedTag<float, 4> kQuarter;
+  for (std::size_t i = 0; i < 4; i += hn::Lanes(kQuarter)) {
+    const auto low = hn::Add(hn::Load(kQuarter, &lanes[i]), hn::Load(kQuarter, &lanes[i + 4]));
+    const auto high =
+        hn::Add(hn::Load(kQuarter, &lanes[i + 8]), hn::Load(kQuarter, &lanes[i + 12]));
+    hn::Store(hn::Add(low, high), kQuarter, &lanes[i]);
+  }
+  return (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]);
+}
+
+/// The state of one document, in scratch rows.
+class DenseFit {
+ public:
+  DenseFit(const DenseRows& phi, const float* alpha, std::span<const WordTally> words,
+           DenseRows& scratch)
+      : phi_(phi), alpha_(alpha), words_(words), width_(phi.width()) {
+    scratch.reshape(2 + kBlock + words.size(), width_);
+    counts_ = scratch[0];
+    earlier_counts_ = scratch[1];
+    weights_ = scratch[2];
+    gamma_ = scratch[2 + kBlock];
+  }
+
+  /// gamma_wk ∝ phi_kw alpha_k
+  void start() {
+    for (std::size_t i = 0; i < words_.size(); ++i) {
+      const float* phi = phi_[words_[i].word];
+      float* gamma = gamma_ + i * width_;
+      const float sum = store_and_sum(width_, gamma, [&](std::size_t k) HWY_ATTR {
+        return hn::Mul(hn::Load(kFloats, phi + k), hn::Load(kFloats, alpha_ + k));
+      });
+      const auto scale = hn::Set(kFloats, 1 / sum);
+      for (std::size_t k = 0; k < width_; k += hn::Lanes(kFloats)) {
+        hn::Store(hn::Mul(hn::Load(kFloats, gamma + k), scale), kFloats, gamma + k);
+      }
+    }
+    recount();
+  }
+
+  /// Updates every word once, and gives the number of tokens that moved. The words of a block do
+  /// not wait for each other; in a short document they must, or two words could swap topics for
+  /// ever.
+  float pass() {
+    std::copy_n(counts_, width_, earlier_counts_);
+    const std::size_t block = std::clamp<std::size_t>(words_.size() / kBlock, 1, kBlock);
+    std::array<float, kBlock> sums{};
+    for (std::size_t first = 0; first < words_.size(); first += block) {
+      const std::size_t size = std::min(block, words_.size() - first);
+      for (std::size_t b = 0; b < size; ++b) sums[b] = weigh(first + b, weights_ + b * width_);
+      for (std::size_t b = 0; b < size; ++b) move(first + b, weights_ + b * width_, sums[b]);
+    }
+    return store_and_sum(width_, earlier_counts_,
+                         [&](std::size_t k) HWY_ATTR {
+                           return hn::AbsDiff(hn::Load(kFloats, counts_ + k),
+                                              hn::Load(kFloats, earlier_counts_ + k));
+                         }) /
+           2;
+  }
+
+  /// n_k afresh, without the rounding errors of the updates.
+  const float* recount() {
+    std::fill_n(counts_, width_, 0.0F);
+    for (std::size_t i = 0; i < words_.size(); ++i) {
+      const auto count = hn::Set(kFloats, words_[i].count);
+      for (std::size_t k = 0; k < width_; k += hn::Lanes(kFloats)) {
+        const auto share = hn::Mul(count, hn::Load(kFloats, gamma_ + i * width_ + k));
+        hn::Store(hn::Add(hn::Load(kFloats, counts_ + k), share), kFloats, counts_ + k);
+      }
+    }
+    return counts_;
+  }
+
+ private:
+  static constexpr std::size_t kBlock = 8;
+
+  // phi_kw (alpha_k + n_k - gamma_wk)
+  HWY_INLINE float weigh(std::size_t i, float* weights) const {
+    const float* phi = phi_[words_[i].word];
+    const float* gamma = gamma_ + i * width_;
+    const float* counts = counts_;
+    const float* alpha = alpha_;
+    return store_and_sum(width_, weights, [=](std::size_t k) HWY_ATTR {
+      // Rounding may leave the difference just below zero.
+      const auto others = hn::AbsDiff(hn::Load(kFloats, counts + k), hn::Load(kFloats, gamma + k));
+      return hn::Mul(hn::Load(kFloats, phi + k), hn::Add(others, hn::Load(kFloats, alpha + k)));
+    });
+  }
+
+  HWY_INLINE void move(std::size_t i, const float* weights, float sum) const {
+    float* gamma = gamma_ + i * width_;
+    float* counts = counts_;
+    const auto scale = hn::Set(kFloats, 1 / sum);
+    const auto count = hn::Set(kFloats, words_[i].count);
+    for (std::size_t k = 0, width = width_; k < width; k += hn::Lanes(kFloats)) {
+      const auto share = hn::Mul(hn::Load(kFloats, weights + k), scale);
+      const auto moved = hn::Mul(count, hn::Sub(share, hn::Load(kFloats, gamma + k)));
+      hn::Store(share, kFloats, gamma + k);
+      hn::Store(hn::Add(hn::Load(kFloats, counts + k), moved), kFloats, counts + k);
+    }
+  }
+
+  const DenseRows& phi_;
+  const float* alpha_;
+  std::span<const WordTally> words_;
+  std::size_t width_;
+  float* counts_;
+  float* earlier_counts_;
+  float* weights_;  // kBlock rows.
+  float* gamma_;    // One row a word.
+};
+
+}  // namespace
+
+void fit_dense(const DenseRows& phi, const float* alpha, std::span<const WordTally> words,
+               double tokens, DenseRows& scratch, std::span<double> counts) {
+  DenseFit fit(phi, alpha, words, scratch);
+  fit.start();
+  for (int pass = 0; pass < kMaxPasses; ++pass) {
+    if (fit.pass() < kSettledChange * tokens) break;
+  }
+  std::copy_n(fit.recount(), counts.size(), counts.begin());
+}
+
+}  // namespace polya::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace polya {
+namespace {
+
+HWY_EXPORT(fit_dense);
+
+class DenseFitter final : public DocumentFitter {
+ public:
+  DenseFitter(const TopicWords& phi, std::span<const double> alpha) : topics_(phi.topics()) {
+    alpha_.reshape(1, topics_);
+    alpha_.set_prior(0, alpha);
+    phi_.reshape(phi.words(), topics_);
+    std::vector<double> row(topics_);
+    for (WordId word = 0; word < phi.words(); ++word) {
+      phi.probabilities(word, row);
+      phi_.set_scaled(word, row);
+    }
+  }
+
+  void expected_counts(std::span<const WordTally> words, double tokens,
+                       std::span<double> counts) const override {
+    thread_local DenseRows scratch;
+    HWY_DYNAMIC_DISPATCH(fit_dense)(phi_, alpha_[0], words, tokens, scratch, counts);
+  }
+
+  std::vector<TopicId> likeliest_topics(std::span<const WordId> tokens,
+                                        std::span<const double> shares) const override {
+    std::vector<TopicId> topics(tokens.size());
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+      const float* phi = phi_[tokens[i]];
+      double best = 0;
+      for (std::size_t k = 0; k < topics_; ++k) {
+        if (shares[k] * phi[k] <= best) continue;
+        best = shares[k] * phi[k];
+        topics[i] = static_cast<TopicId>(k);
+      }
+    }
+    return topics;
+  }
+
+ private:
+  std::size_t topics_;
+  DenseRows alpha_;
+  DenseRows phi_;
+};
+
+}  // namespace
+
+std::unique_ptr<DocumentFitter> make_dense_fitter(const TopicWords& phi,
+                                                  std::span<const double> alpha) {
+  return std::make_unique<DenseFitter>(phi, alpha);
+}
+
+}  // namespace polya
+#endif
