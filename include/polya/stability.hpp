@@ -11,7 +11,7 @@ namespace polya {
 
 struct TopicMatch {
   std::size_t topic = 0;  ///< In the other model.
-  double similarity = 0;  ///< sum_w min(p_w, q_w) of the topics' word frequencies: from 0 to 1.
+  double similarity = 0;  ///< sum_w min(p_w, q_w) over their top 50 words: from 0 to 1.
 };
 
 /// Pairs each topic of `model` with its own topic of `other`, so that the total similarity is
