@@ -52,6 +52,7 @@ foreach(folder support dirichlet corpus model sampler evaluate report)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${folder}/*.cpp)
   target_sources(polya PRIVATE ${sources})
 endforeach()
+include(cmake/stop_lists.cmake)
 
 add_subdirectory(src/cli)
 

@@ -28,8 +28,10 @@ class DocumentTable {
  public:
   static constexpr std::size_t kMaxColumns = 20'000;
 
+  DocumentTable() = default;
+
   /// A table of passages numbers them in its first column, "passage".
-  explicit DocumentTable(bool passages = false);
+  explicit DocumentTable(bool passages);
 
   std::size_t size() const { return rows_.size(); }
 
@@ -79,7 +81,7 @@ class DocumentTable {
   std::string_view cells_of(std::size_t document) const;
   void add_row(std::size_t passage, std::string_view excerpt);
 
-  bool has_passages_;
+  bool has_passages_ = false;
   std::vector<std::string> columns_;
   std::map<std::string, std::size_t, std::less<>> column_numbers_;
   std::string cells_;  // Each source's id, then its (column, value) pairs.

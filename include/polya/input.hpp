@@ -46,7 +46,8 @@ class Input {
   virtual Corpus* imported() { return nullptr; }
 
   InputKind kind = InputKind::kText;
-  Vocabulary vocabulary;  ///< For counts and imported corpora.
+  bool any_thread = false;  ///< Whether next() may be called on another thread than the caller's.
+  Vocabulary vocabulary;    ///< For counts and imported corpora.
   /// Before reading, the text columns to prefer where a table has them; then those that were used.
   std::vector<std::string> text_columns;
   std::vector<std::string> notes;  ///< What reading took for granted, to tell the user.

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <span>
 #include <string>
@@ -34,7 +35,12 @@ struct Dropped {
 };
 
 struct LoadSummary {
-  std::size_t sources = 0;     ///< Documents read, before any were cut in passages.
+  std::size_t sources = 0;    ///< Documents read, before any were cut in passages.
+  std::size_t documents = 0;  ///< Rows of the corpus.
+  std::uint64_t tokens = 0;
+  std::size_t words = 0;
+  std::size_t held_out = 0;
+  std::size_t empty = 0;       ///< Rows left with no word.
   std::size_t duplicates = 0;  ///< Sources that repeat an earlier one exactly. They are kept.
   std::vector<Dropped> dropped;
   std::vector<std::string> notes;  ///< What was chosen for the user, such as the text column.
@@ -55,11 +61,17 @@ Loaded load_corpus(Input& input, const LoadOptions& options = {});
 Loaded load_corpus(Input& input, const TextSettings& text, const Vocabulary& vocabulary,
                    const LoadOptions& options = {});
 
-/// A few lines for people: documents, tokens, vocabulary, duplicates, what was dropped and why.
-std::vector<std::string> describe(const Loaded& loaded);
+/// Loads `input` into a corpus file, without holding its tokens in memory.
+LoadSummary import_corpus(Input& input, const std::filesystem::path& file,
+                          const LoadOptions& options = {});
 
-/// Calls `visit` with the tokens of each document as they are before pruning.
-void tokenize(Input& input, const LoadOptions& options,
-              const std::function<void(std::span<const std::string_view>)>& visit);
+/// A few lines for people: documents, tokens, vocabulary, duplicates, what was dropped and why.
+std::vector<std::string> describe(const LoadSummary& summary);
+inline std::vector<std::string> describe(const Loaded& loaded) { return describe(loaded.summary); }
+
+/// Calls `visit` with the tokens of each document as they are before pruning. Returns the notes.
+std::vector<std::string> tokenize(
+    Input& input, const LoadOptions& options,
+    const std::function<void(std::span<const std::string_view>)>& visit);
 
 }  // namespace polya

@@ -12,6 +12,8 @@ namespace polya::cli {
 // Training
 
 // Preparing text
+std::unique_ptr<Command> make_import();
+std::unique_ptr<Command> make_tokenize();
 
 // Reading a model
 
@@ -30,6 +32,8 @@ inline std::vector<NamedCommand> commands() {
       // Training
 
       // Preparing text
+      {"import", make_import},
+      {"tokenize", make_tokenize},
 
       // Reading a model
 

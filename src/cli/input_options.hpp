@@ -20,6 +20,9 @@ class InputOptions {
   /// Throws InputError if `inputs` is empty or names something that is not there.
   std::unique_ptr<Input> open(std::span<const std::string> inputs) const;
 
+  /// `inputs` and the --vocab file: what no output may replace.
+  std::vector<std::string> files_read(std::span<const std::string> inputs) const;
+
  private:
   FileOptions files_;
   std::string vocab_;
@@ -30,8 +33,14 @@ class CorpusOptions {
  public:
   void add_to(po::options_description& options);
 
+  /// All but pruning and --no-text.
+  void add_word_options_to(po::options_description& options);
+
   /// Reads the word lists that were named. The caller sets threads, seed and holdout.
   LoadOptions resolve() const;
+
+  /// The word lists that were named.
+  std::vector<std::string> files_read() const;
 
  private:
   LoadOptions load_;
@@ -44,10 +53,12 @@ class CorpusOptions {
   bool no_text_ = false;
 };
 
+void log_lines(const std::vector<std::string>& lines);
+
 /// Logs what was loaded, dropped and chosen.
-void log_summary(const Loaded& loaded);
+inline void log_summary(const Loaded& loaded) { log_lines(describe(loaded.summary)); }
 
 /// Logs what reading took for granted. Call it after Encoder::stream.
-void log_notes(const Input& input);
+inline void log_notes(const Input& input) { log_lines(input.notes); }
 
 }  // namespace polya::cli

@@ -70,9 +70,9 @@ std::vector<Field> DocumentTable::fields(std::size_t document) const {
 }
 
 std::string DocumentTable::excerpt(std::size_t document) const {
-  std::string text;
   const Row& row = rows_[document];
-  if (row.excerpt_size > 0) excerpts_->read(row.excerpt_offset, row.excerpt_size, text);
+  std::string text(row.excerpt_size, '\0');
+  if (!text.empty()) excerpts_->read(row.excerpt_offset, std::as_writable_bytes(std::span(text)));
   return text;
 }
 
@@ -115,7 +115,7 @@ void DocumentTable::add_row(std::size_t passage, std::string_view excerpt) {
                    .excerpt_size = static_cast<std::uint32_t>(excerpt.size()),
                    .source = static_cast<std::uint32_t>(cell_offsets_.size() - 2),
                    .passage = static_cast<std::uint32_t>(passage)});
-  excerpts_->append(excerpt);
+  excerpts_->append(std::as_bytes(std::span(excerpt)));
 }
 
 void DocumentTable::drop_excerpts() {

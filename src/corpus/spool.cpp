@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <system_error>
@@ -28,24 +29,20 @@ std::string temporary_folder() {
 
 }  // namespace
 
-Spool::~Spool() {
-  if (file_ >= 0) ::close(file_);
-}
-
-void Spool::append(std::string_view bytes) {
-  tail_ += bytes;
+void Spool::append(std::span<const std::byte> bytes) {
+  tail_.insert(tail_.end(), bytes.begin(), bytes.end());
   if (tail_.size() >= kMemoryBytes) spill();
 }
 
 void Spool::spill() {
-  if (file_ < 0) {
+  if (!file_) {
     std::string name = temporary_folder() + "/polya-XXXXXX";
-    file_ = ::mkostemp(name.data(), O_CLOEXEC);
-    if (file_ < 0) fail();
+    file_ = FileHandle(::mkostemp(name.data(), O_CLOEXEC));
+    if (!file_) fail();
     ::unlink(name.c_str());
   }
   for (std::size_t done = 0; done < tail_.size();) {
-    const auto written = ::pwrite(file_, tail_.data() + done, tail_.size() - done,
+    const auto written = ::pwrite(file_.get(), tail_.data() + done, tail_.size() - done,
                                   static_cast<off_t>(on_disk_ + done));
     if (written < 0 && errno != EINTR) fail();
     if (written > 0) done += written;
@@ -54,18 +51,15 @@ void Spool::spill() {
   tail_.clear();
 }
 
-void Spool::read(std::uint64_t offset, std::size_t count, std::string& out) const {
-  if (offset >= on_disk_) {
-    out.assign(tail_, offset - on_disk_, count);
-    return;
+void Spool::read(std::uint64_t offset, std::span<std::byte> out) const {
+  while (!out.empty() && offset < on_disk_) {
+    const auto got = ::pread(file_.get(), out.data(), out.size(), static_cast<off_t>(offset));
+    if (got < 0 && errno == EINTR) continue;
+    if (got <= 0) fail();
+    offset += got;
+    out = out.subspan(got);
   }
-  out.resize(count);
-  for (std::size_t done = 0; done < count;) {
-    const auto got =
-        ::pread(file_, out.data() + done, count - done, static_cast<off_t>(offset + done));
-    if (got == 0 || (got < 0 && errno != EINTR)) fail();
-    if (got > 0) done += got;
-  }
+  if (!out.empty()) std::copy_n(&tail_[offset - on_disk_], out.size(), out.begin());
 }
 
 }  // namespace polya

@@ -3,8 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <string>
-#include <string_view>
+#include <span>
+#include <vector>
+
+#include "support/file_handle.hpp"
 
 namespace polya {
 
@@ -12,24 +14,19 @@ namespace polya {
 /// threads may read while none appends.
 class Spool {
  public:
-  Spool() = default;
-  ~Spool();
-  Spool(const Spool&) = delete;
-  Spool& operator=(const Spool&) = delete;
-
   std::uint64_t size() const { return on_disk_ + tail_.size(); }
 
-  void append(std::string_view bytes);
+  void append(std::span<const std::byte> bytes);
 
-  /// Replaces `out` with `count` bytes, which one call of append must have written.
-  void read(std::uint64_t offset, std::size_t count, std::string& out) const;
+  /// Fills `out` with bytes that were appended.
+  void read(std::uint64_t offset, std::span<std::byte> out) const;
 
  private:
   void spill();
 
-  int file_ = -1;
+  FileHandle file_;
   std::uint64_t on_disk_ = 0;
-  std::string tail_;
+  std::vector<std::byte> tail_;
 };
 
 }  // namespace polya

@@ -1,0 +1,56 @@
+#include "corpus/census.hpp"
+
+#include <map>
+#include <utility>
+
+namespace polya {
+
+Census::Census(const StagedRows& rows, const Lexicon& lexicon) : words(lexicon.keys().size()) {
+  rows.for_each([&](std::size_t row, std::span<const TermId> terms) {
+    if (rows.is_held_out(row)) {
+      lexicon.apply(terms, dropped, [&](KeyId, std::size_t, std::size_t) { ++held_out_tokens; });
+      return;
+    }
+    const std::uint32_t document = documents + 1;
+    std::uint64_t length = 0;
+    lexicon.apply(terms, dropped, [&](KeyId key, std::size_t, std::size_t) {
+      Word& word = words[key];
+      ++word.count;
+      word.documents += std::exchange(word.last_document, document) != document ? 1 : 0;
+      ++length;
+    });
+    tokens += length;
+    if (length > 0) ++documents;
+  });
+}
+
+std::vector<std::string> commonest_spellings(const StagedRows& rows, const Lexicon& lexicon) {
+  std::vector<std::uint64_t> term_counts;
+  std::map<std::pair<KeyId, std::string>, std::uint64_t> counts;
+  FateCounts dropped{};
+  rows.for_each_training([&](std::size_t, std::span<const TermId> terms) {
+    lexicon.apply(terms, dropped, [&](KeyId key, std::size_t first, std::size_t count) {
+      if (count > 1) {
+        ++counts[{key, lexicon.spell(terms.subspan(first, count))}];
+        return;
+      }
+      if (terms[first] >= term_counts.size()) term_counts.resize(terms[first] + 1);
+      ++term_counts[terms[first]];
+    });
+  });
+  for (TermId term = 0; term < term_counts.size(); ++term) {
+    if (term_counts[term] == 0) continue;
+    counts[{lexicon[term].key, std::string(lexicon.spelling(term))}] += term_counts[term];
+  }
+  std::vector<std::string> spellings(lexicon.keys().size());
+  std::vector<std::uint64_t> best(spellings.size());
+  for (const auto& [spelled, count] : counts) {
+    const auto& [key, spelling] = spelled;
+    if (count <= best[key]) continue;
+    best[key] = count;
+    spellings[key] = spelling;
+  }
+  return spellings;
+}
+
+}  // namespace polya

@@ -1,0 +1,117 @@
+// What becomes of each term under the text settings: dropped, stemmed, or joined in a phrase.
+#pragma once
+
+#include <tsl/robin_set.h>
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "corpus/words/terms.hpp"
+#include "polya/ids.hpp"
+#include "polya/text_settings.hpp"
+
+struct sb_stemmer;
+
+namespace polya {
+
+/// Numbers the words that terms become. Spellings with one stem have one key.
+using KeyId = std::uint32_t;
+
+/// In a table from keys to a vocabulary, a key that it lacks.
+inline constexpr WordId kNoWord = ~WordId{0};
+
+/// The first four are those of the terms below kFirstWord.
+enum class Fate : std::uint8_t {
+  kPunctuation,
+  kNumber,
+  kAddress,
+  kNoise,
+  kStopWord,
+  kShort,
+  kKept
+};
+
+using FateCounts = std::array<std::uint64_t, static_cast<std::size_t>(Fate::kKept)>;
+
+bool has_stemmer(const std::string& language);
+
+/// The words of a phrase as one: joined by underscores, or by nothing in an unspaced script.
+std::string join_phrase(std::span<const std::string_view> words);
+
+class Lexicon {
+ public:
+  struct Entry {
+    KeyId key = 0;
+    Fate fate = Fate::kKept;
+    bool opens_phrase = false;
+  };
+
+  /// `settings` and `terms` must outlive it. Phrases are joined only if `with_phrases`.
+  Lexicon(const TextSettings& settings, const StringTable& terms, bool with_phrases);
+
+  /// Settles the fate of the terms that have been added since the last call.
+  void catch_up();
+
+  const Entry& operator[](TermId term) const { return entries_[term]; }
+
+  /// A term without what its language attaches by an apostrophe: "l'état", "nation's".
+  std::string_view spelling(TermId term) const;
+
+  /// The words that `terms` spell, as one.
+  std::string spell(std::span<const TermId> terms) const;
+
+  /// The key of a word as a vocabulary spells it.
+  KeyId key_of(std::string_view word);
+
+  /// Each key's stem, which without stemming is its one spelling.
+  const StringTable& keys() const { return keys_; }
+
+  /// Calls `keep(key, first, count)` for each word that `count` terms from `first` make.
+  template <typename Keep>
+  void apply(std::span<const TermId> terms, FateCounts& dropped, Keep keep) const {
+    for (std::size_t at = 0; at < terms.size(); ++at) {
+      const Entry entry = entries_[terms[at]];
+      if (entry.opens_phrase) {
+        if (const auto [key, count] = longest_phrase(terms.subspan(at)); count > 0) {
+          keep(key, at, count);
+          at += count - 1;
+          continue;
+        }
+      }
+      if (entry.fate == Fate::kKept) {
+        keep(entry.key, at, std::size_t{1});
+      } else {
+        ++dropped[static_cast<std::size_t>(entry.fate)];
+      }
+    }
+  }
+
+ private:
+  /// The phrases are a tree over keys. Node 0 is its root.
+  struct Node {
+    KeyId key = 0;
+    bool ends_phrase = false;
+  };
+
+  bool is_kept_whole(std::string_view word) const;
+  std::string_view without_clitics(std::string_view word) const;
+  Fate fate_of(std::string_view term, std::string_view spelled) const;
+  void add_phrase(std::string_view phrase);
+  std::pair<KeyId, std::size_t> longest_phrase(std::span<const TermId> terms) const;
+
+  const TextSettings& settings_;
+  const StringTable& terms_;
+  tsl::robin_set<std::string_view> stop_words_;
+  std::unique_ptr<sb_stemmer, void (*)(sb_stemmer*)> stemmer_;
+  StringTable keys_;
+  std::vector<Entry> entries_;
+  std::vector<Node> nodes_{Node{}};
+  tsl::robin_map<std::uint64_t, std::uint32_t, PairHash> edges_;  // (node, key) to node.
+};
+
+}  // namespace polya
