@@ -44,6 +44,10 @@ struct Corpus {
   std::uint64_t held_out_unknown = 0;  ///< Their tokens that the vocabulary lacks, left out.
 };
 
+/// Adds the documents of `more`, with their rows. Words that `corpus` lacks follow its own, in the
+/// order that `more` has them.
+void append(Corpus& corpus, const Corpus& more);
+
 /// Writes a corpus file atomically.
 void save_corpus(const Corpus& corpus, const std::filesystem::path& file);
 

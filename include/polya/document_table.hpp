@@ -35,6 +35,9 @@ class DocumentTable {
 
   std::size_t size() const { return rows_.size(); }
 
+  /// The number of input documents; fewer than size() where they were cut in passages.
+  std::size_t sources() const { return cell_offsets_.size() - 1; }
+
   bool has_passages() const { return has_passages_; }
 
   /// Passages cut from one source share its id.

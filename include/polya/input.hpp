@@ -1,6 +1,7 @@
 // Where documents come from: files, or a caller's own data.
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -25,7 +26,7 @@ struct WordCount {
 
 /// One document as it is read. Its text is UTF-8.
 struct Record {
-  std::string id;  ///< If empty, the record's number from 1.
+  std::string id;  ///< If empty, the record's number.
   std::vector<Field> fields;
   std::string text;
   std::vector<std::string> tokens;
@@ -47,7 +48,8 @@ class Input {
 
   InputKind kind = InputKind::kText;
   bool any_thread = false;  ///< Whether next() may be called on another thread than the caller's.
-  Vocabulary vocabulary;    ///< For counts and imported corpora.
+  std::size_t first_number = 1;  ///< Where the numbers that stand in for missing ids start.
+  Vocabulary vocabulary;         ///< For counts and imported corpora.
   /// Before reading, the text columns to prefer where a table has them; then those that were used.
   std::vector<std::string> text_columns;
   std::vector<std::string> notes;  ///< What reading took for granted, to tell the user.

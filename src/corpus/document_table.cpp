@@ -113,7 +113,7 @@ void DocumentTable::add_row(std::size_t passage, std::string_view excerpt) {
   if (!excerpts_) excerpts_ = std::make_shared<Spool>();
   rows_.push_back({.excerpt_offset = excerpts_->size(),
                    .excerpt_size = static_cast<std::uint32_t>(excerpt.size()),
-                   .source = static_cast<std::uint32_t>(cell_offsets_.size() - 2),
+                   .source = static_cast<std::uint32_t>(sources() - 1),
                    .passage = static_cast<std::uint32_t>(passage)});
   excerpts_->append(std::as_bytes(std::span(excerpt)));
 }

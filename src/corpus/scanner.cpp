@@ -63,8 +63,8 @@ void Scanner::read_ahead() {
     ended_ = !input_.next(item.record);
     if (ended_) return;
     Record& record = item.record;
+    if (record.id.empty()) record.id = std::to_string(input_.first_number + sources_);
     if (!record.continues) ++sources_;
-    if (record.id.empty()) record.id = std::to_string(sources_);
     if (count_tokens(record) > kMaxDocumentTokens) {
       throw InputError(fmt::format("document {} has more than {} tokens; split it", record.id,
                                    static_cast<int>(kMaxDocumentTokens)));

@@ -32,7 +32,7 @@ std::string describe_drops(std::span<const Dropped> dropped) {
 void measure(const Corpus& corpus, LoadSummary& summary) {
   const std::vector<std::uint64_t>& offsets = corpus.documents.offsets;
   summary.documents = corpus.documents.size();
-  summary.sources = summary.documents > 0 ? corpus.table.source(summary.documents - 1) + 1 : 0;
+  summary.sources = corpus.table.sources();
   summary.tokens = offsets.back();
   summary.words = corpus.vocabulary.size();
   summary.held_out = corpus.held_out.size();

@@ -1,35 +1,11 @@
 // Imported corpora as input.
 #include <fmt/core.h>
 
-#include <utility>
-
 #include "corpus/read/readers.hpp"
 #include "polya/error.hpp"
 
 namespace polya {
 namespace {
-
-/// Appends `more`, whose new words follow those of `corpus`.
-void append(Corpus& corpus, const Corpus& more) {
-  std::vector<std::string> words = corpus.vocabulary.words();
-  std::vector<WordId> renumbered;
-  for (const std::string& word : more.vocabulary.words()) {
-    renumbered.push_back(corpus.vocabulary.find(word).value_or(words.size()));
-    if (renumbered.back() == words.size()) words.push_back(word);
-  }
-  corpus.vocabulary = Vocabulary(std::move(words));
-  corpus.has_word_order = corpus.has_word_order && more.has_word_order;
-  for (std::size_t row = 0; row < more.documents.size(); ++row) {
-    for (const WordId word : more.documents[row])
-      corpus.documents.tokens.push_back(renumbered[word]);
-    corpus.documents.offsets.push_back(corpus.documents.tokens.size());
-    if (more.table.passage(row) > 1) {
-      corpus.table.add_passage(more.table.excerpt(row));
-    } else {
-      corpus.table.add(more.table.id(row), more.table.fields(row), more.table.excerpt(row));
-    }
-  }
-}
 
 /// Whether the same text would give the same words, apart from pruning.
 bool agree(TextSettings a, const TextSettings& b) {
