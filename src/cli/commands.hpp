@@ -10,6 +10,7 @@
 namespace polya::cli {
 
 // Training
+std::unique_ptr<Command> make_train();
 
 // Preparing text
 std::unique_ptr<Command> make_import();
@@ -30,6 +31,7 @@ struct NamedCommand {
 inline std::vector<NamedCommand> commands() {
   return {
       // Training
+      {"train", make_train},
 
       // Preparing text
       {"import", make_import},

@@ -1,4 +1,6 @@
 // model.polya. docs/files.md lists its fields.
+#include "model/model_file.hpp"
+
 #include <fmt/core.h>
 
 #include "corpus/stored.hpp"
@@ -87,32 +89,41 @@ fs::path find_model(const fs::path& path) {
 
 }  // namespace
 
-void save_model(const Model& model, const fs::path& file) {
+void write_model(ArchiveWriter& out, const Model& model) {
   validate(model);
-  ArchiveWriter out(file, kModelFormat);
   write_vocabulary(out, model.vocabulary);
   write_text_settings(out, model.text);
   write_priors(out, model.priors);
   write_counts(out, model.counts);
   out.strings(model.topic_names);
   write_training(out, model.training);
-  out.commit();
 }
 
-Model load_model(const fs::path& path) {
-  ArchiveReader in(find_model(path), kModelFormat);
+Model read_model(ArchiveReader& in) {
   Model model{.vocabulary = read_vocabulary(in),
               .text = read_text_settings(in),
               .priors = read_priors(in),
               .counts = read_counts(in),
               .topic_names = in.strings(),
               .training = read_training(in)};
-  in.finish();
   try {
     validate(model);
   } catch (const InputError& fault) {
     in.refuse(fault.what());
   }
+  return model;
+}
+
+void save_model(const Model& model, const fs::path& file) {
+  ArchiveWriter out(file, kModelFormat);
+  write_model(out, model);
+  out.commit();
+}
+
+Model load_model(const fs::path& path) {
+  ArchiveReader in(find_model(path), kModelFormat);
+  Model model = read_model(in);
+  in.finish();
   return model;
 }
 

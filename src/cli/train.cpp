@@ -1,0 +1,206 @@
+// polya train
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <optional>
+
+#include "cli/commands.hpp"
+#include "cli/input_options.hpp"
+#include "cli/log.hpp"
+#include "cli/output.hpp"
+#include "cli/progress.hpp"
+#include "polya/interrupt.hpp"
+#include "polya/job.hpp"
+#include "report/topic_table.hpp"
+
+namespace polya::cli {
+namespace {
+
+/// While it lives, the first Ctrl-C or SIGTERM asks training to stop, and a second ends the
+/// process.
+class StopOnSignal {
+ public:
+  StopOnSignal() : scope_([] { return asked.load(); }) { handle_with(ask); }
+  ~StopOnSignal() { handle_with(SIG_DFL); }
+  StopOnSignal(const StopOnSignal&) = delete;
+  StopOnSignal& operator=(const StopOnSignal&) = delete;
+
+ private:
+  static void handle_with(void (*handler)(int)) {
+    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, handler);
+  }
+  static void ask(int /*signal*/) {
+    asked = true;
+    handle_with(SIG_DFL);
+  }
+
+  static inline std::atomic<bool> asked{false};
+  InterruptScope scope_;
+};
+
+class Train final : public Command {
+ public:
+  Help help() const override {
+    return {.usage = "INPUT... -k TOPICS -o RUN",
+            .summary = "Train a model, save it and print its topics",
+            .examples =
+                "polya train articles.csv -k 30 -o run\n"
+                "polya train articles.csv -k 30 -o run --holdout 0.1 --chains 3\n"
+                "polya train articles.csv -k 30 -o run --resume\n"
+                "polya train new_articles.csv --from run -o run2"};
+  }
+
+  void add_options(po::options_description& options) override {
+    const auto value = [](auto& bound, const char* name) {
+      return po::value(&bound)->value_name(name)->default_value(bound, fmt::format("{}", bound));
+    };
+    auto add = options.add_options();
+    add("topics,k", value(train_.topics, "K"), "the number of topics");
+    add("output,o", po::value(&output_)->value_name("RUN")->required(), "the folder to write");
+    add("iterations",
+        po::value(&train_.iterations)->value_name("N")->notifier(at_least(1, "--iterations")),
+        "exactly N sweeps (by default 150 to 600, by the corpus's size)");
+    add("alpha", value(train_.alpha, "A"), "the prior on each topic of a document, to start from");
+    add("alpha-sum", po::value<double>()->value_name("A"),
+        "the same, as the total over all topics");
+    add("beta", value(train_.beta, "B"), "the prior on each word of a topic, to start from");
+    add("fixed-priors", po::bool_switch(&train_.fixed_priors),
+        "the textbook chain: no learning of priors, warm-up or averaging");
+    add("holdout", po::value(&holdout_)->value_name("SHARE"),
+        "keep this share of the documents out, and report their perplexity");
+    add("chains", value(train_.chains, "N"),
+        "train with N seeds, and report how stable each topic is");
+    add("seed-words", po::value(&seed_words_)->value_name("FILE"),
+        "anchor topics; a line is \"name: word word word\"");
+    add("seed-weight", value(train_.seed_weight, "W"),
+        "a seed word's prior, as a share of its frequency");
+    add("from", po::value(&from_)->value_name("RUN"),
+        "go on from a finished run, adding any INPUT to its documents");
+    add("seed", value(train_.seed, "N"), "the random seed");
+    add("threads", po::value(&train_.threads)->value_name("N"),
+        "by default every usable core; the model does not depend on it");
+    add("device", value(device_, "NAME"), "cpu, or cuda for an NVIDIA GPU");
+    add("resume", po::bool_switch(&train_.checkpoints.resume),
+        "finish this job after it was stopped");
+    add("checkpoint-seconds", value(train_.checkpoints.seconds, "S"),
+        "the least time between checkpoints");
+    add("force", po::bool_switch(&force_), "replace an existing RUN");
+    input_.add_to(options);
+    corpus_.add_to(options);
+  }
+
+  void run(const std::vector<std::string>& inputs, const po::variables_map& given) override {
+    if (from_.empty()) expect_arguments(inputs, {"INPUT..."});
+    settle_options(given);
+    LoadOptions load = corpus_.resolve();
+    load.holdout = holdout_;
+    load.seed = train_.seed;
+    load.threads = train_.threads;
+    validate(load);
+    const auto input = inputs.empty() ? nullptr : input_.open(inputs);
+
+    RunWriterOptions entry{.force = force_, .resume = train_.checkpoints.resume};
+    entry.inputs.assign(inputs.begin(), inputs.end());
+    RunWriter writer(output_, entry);
+    train_.checkpoints.file = writer.checkpoint_file();
+
+    Continuation job = from_.empty() ? Continuation{.loaded = load_corpus(*input, load)}
+                                     : load_continuation(from_, input.get(), load);
+    if (!from_.empty()) train_.from = &job.origin;
+    log_summary(job.loaded);
+    const Corpus& corpus = job.loaded.corpus;
+    for (const std::string& word :
+         seed_priors(corpus, train_.seed_topics, train_.seed_weight).unknown) {
+      log::warn("the seed word \"{}\" is not in the vocabulary", word);
+    }
+
+    if (entry.resume && !force_ && writer.finished() && !writer.has_checkpoint()) {
+      const Run finished(output_);
+      require_same_job(finished.record().settings, job_settings(corpus, train_));
+      log::info("{} is already finished", output_);
+      show(finished.model(), finished.record());
+      return;
+    }
+    // A signal that comes after the last sweep must not cost the result.
+    const StopOnSignal stop;
+    const Trained trained = train_with_progress(corpus, writer);
+    const InterruptScope to_the_end([] { return false; });
+    RunRecord record = record_run(corpus, train_, trained);
+    record.command = command_line();
+    writer.save(trained.model, corpus, trained.assignments, record);
+    log::info("saved {}", output_);
+    show(trained.model, record);
+  }
+
+ private:
+  void settle_options(const po::variables_map& given) {
+    const auto chosen = [&](const char* name) {
+      return given.count(name) > 0 && !given[name].defaulted();
+    };
+    if (chosen("alpha") && chosen("alpha-sum"))
+      throw UsageError("give --alpha or --alpha-sum, not both");
+    if (chosen("alpha-sum")) train_.alpha = given["alpha-sum"].as<double>() / train_.topics;
+    train_.device = parse_device(device_);
+    if (!seed_words_.empty()) train_.seed_topics = read_seed_words(seed_words_);
+    if (!from_.empty()) {
+      if (chosen("alpha") || chosen("alpha-sum") || chosen("beta")) {
+        throw UsageError("--from starts at the earlier run's priors; leave out --alpha and --beta");
+      }
+      if (!chosen("topics")) train_.topics = static_cast<int>(load_model(from_).topics());
+    }
+    validate(train_);
+  }
+
+  Trained train_with_progress(const Corpus& corpus, const RunWriter& writer) const {
+    const auto begun = std::chrono::steady_clock::now();
+    std::optional<TrainingProgress> progress;
+    int chain = -1;
+    const auto observe = [&](const SweepReport& report) {
+      if (std::exchange(chain, report.chain) != report.chain) {
+        progress.emplace(train_.chains > 1 ? fmt::format("chain {} of {}", chain + 1, train_.chains)
+                                           : "");
+      }
+      (*progress)(report);
+    };
+    try {
+      Trained trained = train(corpus, train_, observe);
+      progress.reset();
+      const TrainingSummary& summary = trained.model.training;
+      log::info("trained in {:.3f} s: {} sweeps, ln p(w,z)/N = {:.4f}, {}",
+                std::chrono::duration<double>(std::chrono::steady_clock::now() - begun).count(),
+                summary.iterations, summary.log_likelihood_per_token,
+                summary.settled ? "settled" : "not yet settled (more --iterations may help)");
+      return trained;
+    } catch (const Interrupted&) {
+      progress.reset();
+      if (!writer.has_checkpoint()) throw;
+      throw Interrupted("stopped and saved; to go on, repeat the command with --resume");
+    }
+  }
+
+  static void show(const Model& model, const RunRecord& record) {
+    if (const auto& score = record.held_out) {
+      log::info("held-out perplexity {:.1f}, by completing {} documents (lower is better)",
+                score->perplexity(), with_commas(score->documents - score->skipped_documents));
+    }
+    Output out("", {});
+    print_topics(out.stream(), out.terminal(), model, {}, record.stability);
+    out.finish();
+  }
+
+  TrainOptions train_;
+  InputOptions input_;
+  CorpusOptions corpus_;
+  std::string output_;
+  std::string from_;
+  std::string seed_words_;
+  std::string device_ = "cpu";
+  double holdout_ = 0;
+  bool force_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_train() { return std::make_unique<Train>(); }
+
+}  // namespace polya::cli

@@ -1,0 +1,40 @@
+#include "polya/job.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "polya/error.hpp"
+#include "polya/perplexity.hpp"
+#include "polya/stability.hpp"
+
+namespace polya {
+
+Continuation load_continuation(const std::filesystem::path& earlier, Input* more,
+                               const LoadOptions& options) {
+  Continuation next{.origin = {.model = load_model(earlier)}};
+  const Model& model = next.origin.model;
+  if (more != nullptr) next.loaded = load_corpus(*more, model.text, model.vocabulary, options);
+  if (!is_run(earlier)) {
+    if (more != nullptr) return next;
+    throw InputError(
+        fmt::format("{} is a model without its documents; name some INPUT too", earlier.string()));
+  }
+  const Run run(earlier);
+  Corpus corpus = run.read_corpus();
+  next.origin.assignments = run.read_assignments(corpus);
+  if (more != nullptr) append(corpus, next.loaded.corpus);
+  next.loaded.corpus = std::move(corpus);
+  return next;
+}
+
+RunRecord record_run(const Corpus& corpus, const TrainOptions& options, const Trained& trained) {
+  RunRecord record{.settings = job_settings(corpus, options), .chains = options.chains};
+  if (!corpus.held_out.empty()) {
+    record.held_out = held_out_score(trained.model, corpus, {.threads = options.threads});
+  }
+  if (options.chains > 1) record.stability = topic_stability(trained.model, trained.other_chains);
+  return record;
+}
+
+}  // namespace polya

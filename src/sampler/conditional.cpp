@@ -1,0 +1,34 @@
+#include "sampler/conditional.hpp"
+
+#include <algorithm>
+
+#include "sampler/word_table.hpp"
+
+namespace polya::sampler {
+
+Conditional::Conditional(const Priors& priors, std::size_t vocabulary, Power heat)
+    : topics(priors.alpha.size()),
+      power(heat),
+      beta(static_cast<float>(priors.beta)),
+      alpha(vectors_for(topics + 1) * kWidth),
+      prior_mass(topics, static_cast<float>(static_cast<double>(vocabulary) * priors.beta)),
+      inverse(alpha.size()),
+      by_topic(alpha.size()) {
+  std::ranges::copy(priors.alpha, alpha.begin());
+  for (const WordPrior& prior : priors.word_priors) {
+    prior_mass[prior.topic] += static_cast<float>(prior.weight);
+  }
+}
+
+void Conditional::set_totals(std::span<const std::int64_t> totals) {
+  const auto invert = [&](std::int64_t total, std::size_t k) {
+    const float value = 1 / (static_cast<float>(total) + prior_mass[k]);
+    return power.heated() ? power(value) : value;
+  };
+  for (std::size_t k = 0; k < topics; ++k) {
+    inverse[k] = invert(totals[k], k);
+    by_topic[k] = {alpha[k], inverse[k], invert(std::max<std::int64_t>(totals[k] - 1, 0), k)};
+  }
+}
+
+}  // namespace polya::sampler

@@ -1,0 +1,69 @@
+// The counts that all documents share, and the rounds in which threads change them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "sampler/tokens.hpp"
+#include "sampler/word_table.hpp"
+#include "support/workers.hpp"
+
+namespace polya::sampler {
+
+/// In a round, threads first run tasks, which read the counts and post moves. They then apply the
+/// moves, each to its own part of the vocabulary. Sums of integers do not depend on their order, so
+/// nothing depends on which thread ran what.
+class Counts {
+ public:
+  /// Every count starts at 0.
+  Counts(std::size_t topics, const Tokens& tokens, std::span<const WordPrior> word_priors,
+         const TableShape& shape, const Workers& workers);
+
+  const WordTable& table() const { return table_; }
+  std::span<const std::int64_t> totals() const { return totals_; }
+
+  struct Rounds {
+    std::uint64_t count = 0;
+    bool arrivals = false;  ///< Whether the moves bring tokens that were not counted before.
+    std::function<std::size_t(std::uint64_t round)> tasks;
+    std::function<void(std::uint64_t round, std::size_t task, int worker)> run;
+    std::function<void()> prepare = [] {};  ///< Called before each round, once the totals are new.
+  };
+  void run(const Rounds& rounds);
+
+  /// For a task: where to write at most `most` moves, and then how many it wrote.
+  Move* room(int worker, std::size_t most);
+  void post(int worker, std::size_t moves);
+
+  /// Counts every token in the topic that it has.
+  void count_all(const Tokens& tokens);
+
+  /// Gives each word the form of row that suits its counts.
+  void reshape();
+
+ private:
+  struct alignas(64) Outbox {
+    std::vector<Move> moves;
+    std::size_t size = 0;
+    Move* room(std::size_t most);
+  };
+
+  struct alignas(64) Member {
+    Outbox unsorted;
+    std::vector<Outbox> by_part;
+    std::vector<std::int64_t> total_changes;  // Made by the part of the same number.
+  };
+
+  void apply(std::size_t part, bool arrivals);
+
+  const Workers& workers_;
+  WordTable table_;
+  std::vector<std::int64_t> totals_;
+  std::vector<std::uint16_t> part_of_;  // For each word.
+  std::vector<Member> team_;
+};
+
+}  // namespace polya::sampler

@@ -1,0 +1,74 @@
+#include "sampler/cpu_sweeper.hpp"
+
+#include <utility>
+
+#include "polya/interrupt.hpp"
+#include "sampler/tallies.hpp"
+
+namespace polya::sampler {
+
+CpuSweeper::CpuSweeper(Tokens& tokens, Counts counts, Schedule schedule, const Workers& workers,
+                       bool interruptible)
+    : tokens_(tokens),
+      counts_(std::move(counts)),
+      schedule_(std::move(schedule)),
+      workers_(workers),
+      interruptible_(interruptible),
+      group_cells_(kGroupLanes * vectors_for(counts_.totals().size()) * kWidth),
+      cursors_(schedule_.lanes().size()),
+      document_counts_(schedule_.groups() * group_cells_) {
+  for (int w = 0; w < workers.size(); ++w)
+    scratch_.push_back({KernelScratch(counts_.totals().size())});
+}
+
+void CpuSweeper::sweep(const Priors& priors, Power power, Rng rng) {
+  counts_.reshape();
+  for (std::size_t l = 0; l < cursors_.size(); ++l) {
+    const Lane& lane = schedule_.lanes()[l];
+    const std::uint64_t first = tokens_.offsets[lane.first_document];
+    cursors_[l] = {.token = first,
+                   .end = first + lane.tokens,
+                   .next_document = lane.first_document,
+                   .document_begin = first,
+                   .document_end = first};
+  }
+  Conditional conditional(priors, counts_.table().words(), power);
+  const auto draw_group = [&](std::uint64_t slice, std::size_t group, int worker) {
+    if (interruptible_ && group < scratch_.size()) check_interrupt();
+    draw(group, slice, conditional, rng, worker);
+  };
+  counts_.run({.count = schedule_.slices(),
+               .tasks = [&](std::uint64_t) { return schedule_.groups(); },
+               .run = draw_group,
+               .prepare = [&] { conditional.set_totals(counts_.totals()); }});
+}
+
+std::span<LaneCursor> CpuSweeper::cursors(std::size_t group) {
+  return std::span(cursors_).subspan(schedule_.first_lane(group), schedule_.lanes(group).size());
+}
+
+void CpuSweeper::draw(std::size_t group, std::uint64_t slice, const Conditional& conditional,
+                      Rng rng, int worker) {
+  const auto [begin, end] = schedule_.steps(group, slice);
+  if (begin == end) return;
+  Scratch& scratch = scratch_[worker];
+  scratch.uniforms.resize((end - begin) * kGroupLanes);
+  fill_uniforms(rng.stream(slice).stream(group), scratch.uniforms);
+  const Visit visit{.conditional = conditional,
+                    .table = counts_.table(),
+                    .tokens = tokens_,
+                    .lanes = cursors(group),
+                    .counts = &document_counts_[group * group_cells_],
+                    .uniforms = scratch.uniforms,
+                    .scratch = scratch.kernel};
+  counts_.post(worker, draw_topics(visit, counts_.room(worker, scratch.uniforms.size())));
+}
+
+Tallies CpuSweeper::tallies(const Priors& priors) {
+  return {tally_documents(tokens_, counts_.totals().size(), workers_),
+          tally_topics(counts_.table(), counts_.totals(), priors.word_priors, workers_)};
+}
+
+WordTopicCounts CpuSweeper::word_counts() { return list_counts(counts_.table(), workers_); }
+
+}  // namespace polya::sampler

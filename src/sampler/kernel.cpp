@@ -1,0 +1,152 @@
+#include "sampler/kernel.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "sampler/schedule.hpp"
+
+// Vectors are kept in arrays, which the scalable targets do not allow; Arm runs NEON.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sampler/kernel.cpp"
+#include <hwy/foreach_target.h>  // Must come before highway.h.
+#include <hwy/highway.h>
+
+#include "sampler/narrow_kernel-inl.hpp"
+#include "sampler/wide_kernel-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace polya::sampler::HWY_NAMESPACE {
+namespace {
+
+template <typename Implementation>
+HWY_NOINLINE std::size_t run(const Visit& visit, Move* moves) {
+  return Implementation(visit).run(moves) - moves;
+}
+
+template <bool kHeated>
+std::size_t run_suitable(const Visit& visit, Move* moves) {
+  switch (visit.table.kernel()) {
+    case Kernel::narrow:
+      return run<NarrowKernel<kHeated>>(visit, moves);
+    case Kernel::wide:
+      return run<WideKernel<kHeated, true>>(visit, moves);
+    default:
+      return run<WideKernel<kHeated, false>>(visit, moves);
+  }
+}
+
+}  // namespace
+
+std::size_t draw_topics(const Visit& visit, Move* moves) {
+  return visit.conditional.power.heated() ? run_suitable<true>(visit, moves)
+                                          : run_suitable<false>(visit, moves);
+}
+
+void sum_affinities(const WordTable& table, std::span<const WordId> words,
+                    std::span<const float> by_word, std::span<const float> by_topic,
+                    float* scores) {
+  const Heat<true> root{kSquareRoot};
+  const auto row_of = [&](WordId word) {
+    return table.floats() + table.rows()[word].first_vector * kWidth;
+  };
+  for (const WordId word : words) __builtin_prefetch(row_of(word));
+  std::fill_n(scores, by_topic.size(), 0.0F);
+  for (const WordId word : words) {
+    const float* cells = row_of(word);
+    const float weight = by_word[word];
+    if (const WordTable::Row row = table.rows()[word]; row.form == WordTable::Form::sparse) {
+      for (const float& cell : std::span(cells, row.entries)) {
+        const auto entry = std::bit_cast<std::uint32_t>(cell);
+        scores[entry >> 16] += root(static_cast<float>(entry & 0xFFFF)) * weight;
+      }
+      continue;
+    }
+    for (std::size_t k = 0; k < by_topic.size(); k += hn::Lanes(df)) {
+      const Floats term = hn::Mul(root(hn::Load(df, cells + k)), hn::Set(df, weight));
+      hn::Store(hn::Add(hn::Load(df, scores + k), term), df, scores + k);
+    }
+  }
+  for (std::size_t k = 0; k < by_topic.size(); k += hn::Lanes(df)) {
+    hn::Store(hn::Mul(hn::Load(df, scores + k), hn::LoadU(df, &by_topic[k])), df, scores + k);
+  }
+}
+
+std::size_t first_largest(std::span<const float> values) {
+  Floats largest = hn::Load(df, values.data());
+  for (std::size_t k = 0; k < values.size(); k += hn::Lanes(df))
+    largest = hn::Max(largest, hn::Load(df, &values[k]));
+  largest = hn::MaxOfLanes(df, largest);
+  for (std::size_t k = 0;; k += hn::Lanes(df)) {
+    const auto lane = hn::FindFirstTrue(df, hn::Eq(hn::Load(df, &values[k]), largest));
+    if (lane >= 0) return k + lane;
+  }
+}
+
+// One xoshiro128+ generator a lane (Blackman and Vigna 2018).
+void fill_uniforms(Rng rng, std::span<float> uniforms) {
+  std::array<std::array<std::uint32_t, kGroupLanes>, 4> seeds;
+  for (auto& seed : seeds) {
+    for (std::size_t l = 0; l < kGroupLanes; l += 2) {
+      const std::uint64_t bits = rng();
+      seed[l] = static_cast<std::uint32_t>(bits);
+      seed[l + 1] = static_cast<std::uint32_t>(bits >> 32);
+    }
+  }
+  for (std::size_t l = 0; l < kGroupLanes; l += hn::Lanes(df)) {
+    auto s0 = hn::LoadU(du, &seeds[0][l]);
+    auto s1 = hn::LoadU(du, &seeds[1][l]);
+    auto s2 = hn::LoadU(du, &seeds[2][l]);
+    auto s3 = hn::LoadU(du, &seeds[3][l]);
+    for (std::size_t at = l; at < uniforms.size(); at += kGroupLanes) {
+      const auto top = hn::BitCast(di, hn::ShiftRight<8>(hn::Add(s0, s3)));
+      hn::StoreU(hn::Mul(hn::ConvertTo(df, top), hn::Set(df, 0x1p-24F)), df, &uniforms[at]);
+      const auto shifted = hn::ShiftLeft<9>(s1);
+      s2 = hn::Xor(s2, s0);
+      s3 = hn::Xor(s3, s1);
+      s1 = hn::Xor(s1, s2);
+      s0 = hn::Xor(s0, s3);
+      s2 = hn::Xor(s2, shifted);
+      s3 = hn::RotateRight<21>(s3);
+    }
+  }
+}
+
+}  // namespace polya::sampler::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace polya::sampler {
+
+HWY_EXPORT(draw_topics);
+HWY_EXPORT(fill_uniforms);
+HWY_EXPORT(first_largest);
+HWY_EXPORT(sum_affinities);
+
+// An odd number of cache lines keeps the lanes out of each other's cache sets.
+KernelScratch::KernelScratch(std::size_t topics)
+    : stride(((vectors_for(topics + 1) + 1) / 2 | 1) * 2 * kWidth),
+      factors(stride * kGroupLanes),
+      running(stride * kGroupLanes) {}
+
+std::size_t draw_topics(const Visit& visit, Move* moves) {
+  return HWY_DYNAMIC_DISPATCH(draw_topics)(visit, moves);
+}
+
+void sum_affinities(const WordTable& table, std::span<const WordId> words,
+                    std::span<const float> by_word, std::span<const float> by_topic,
+                    float* scores) {
+  HWY_DYNAMIC_DISPATCH(sum_affinities)(table, words, by_word, by_topic, scores);
+}
+
+std::size_t first_largest(std::span<const float> values) {
+  return HWY_DYNAMIC_DISPATCH(first_largest)(values);
+}
+
+void fill_uniforms(Rng rng, std::span<float> uniforms) {
+  HWY_DYNAMIC_DISPATCH(fill_uniforms)(rng, uniforms);
+}
+
+}  // namespace polya::sampler
+#endif

@@ -1,0 +1,71 @@
+// The Gibbs draw, for a few lanes at a time. The same bits come out on every SIMD target.
+//
+//   p(z = k) ∝ (n_dk + α_k) / (n_k + Vβ) · (n_wk + β)      Griffiths and Steyvers (2004)
+//              `--- document factor ---'   word factor     with the token's own count left out
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "polya/ids.hpp"
+#include "polya/random.hpp"
+#include "sampler/conditional.hpp"
+#include "sampler/pages.hpp"
+#include "sampler/tokens.hpp"
+#include "sampler/word_table.hpp"
+
+namespace polya::sampler {
+
+/// Where a lane stands. It lasts from slice to slice.
+struct LaneCursor {
+  std::uint64_t token = 0;
+  std::uint64_t end = 0;
+  std::size_t next_document = 0;
+  std::uint64_t document_begin = 0;
+  std::uint64_t document_end = 0;
+
+  /// Moves on to the next document that has tokens, and returns their topics.
+  std::span<const TopicId> enter_next_document(const Tokens& tokens) {
+    document_begin = document_end;
+    while (document_end == document_begin) document_end = tokens.offsets[++next_document];
+    return tokens.topics.span().subspan(document_begin, document_end - document_begin);
+  }
+};
+
+/// One thread's working memory.
+struct KernelScratch {
+  explicit KernelScratch(std::size_t topics);
+  std::size_t stride;  ///< The floats that each lane has in each array.
+  Pages<float> factors;
+  Pages<float> running;
+};
+
+/// One group's work in one slice.
+struct Visit {
+  const Conditional& conditional;
+  const WordTable& table;
+  Tokens& tokens;
+  std::span<LaneCursor> lanes;  ///< At most kGroupLanes, those with most tokens left first.
+  std::int32_t* counts;  ///< The group's n_dk, laid out by the kernel: whole vectors for each lane.
+  std::span<const float> uniforms;  ///< On [0, 1); kGroupLanes for each step.
+  KernelScratch& scratch;
+};
+
+/// Redraws the next token of each lane once for each step, writes the changes to `moves`, which
+/// has room for one for each uniform, and returns how many there are.
+std::size_t draw_topics(const Visit& visit, Move* moves);
+
+/// For clustering: sets scores[k] to by_topic[k] · Σ √n_wk · by_word[w] over the words. Both arrays
+/// over topics have whole vectors.
+void sum_affinities(const WordTable& table, std::span<const WordId> words,
+                    std::span<const float> by_word, std::span<const float> by_topic, float* scores);
+
+/// The place of the first of the largest, in whole, aligned vectors.
+std::size_t first_largest(std::span<const float> values);
+
+/// Fills whole steps with uniforms on [0, 1).
+void fill_uniforms(Rng rng, std::span<float> uniforms);
+
+}  // namespace polya::sampler

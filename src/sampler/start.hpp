@@ -1,0 +1,19 @@
+// The state that a chain starts from.
+#pragma once
+
+#include <cstddef>
+
+#include "polya/random.hpp"
+#include "sampler/counts.hpp"
+#include "sampler/tokens.hpp"
+
+namespace polya::sampler {
+
+/// Sorts the documents into as many clusters as there are topics, gives every token the topic of
+/// its document's cluster, and counts them in `counts`, which must be empty.
+///
+/// From uniformly random topics a chain spends most of its sweeps on breaking the symmetry, and on
+/// undoing the accidents by which it broke. Two passes of k-means do that at the price of a few.
+void start_from_clusters(Tokens& tokens, Counts& counts, Rng rng, const Workers& workers);
+
+}  // namespace polya::sampler

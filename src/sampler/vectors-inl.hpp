@@ -1,0 +1,77 @@
+// The vector arithmetic that both kernels use, compiled once for each SIMD target.
+#if defined(POLYA_SAMPLER_VECTORS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef POLYA_SAMPLER_VECTORS_INL
+#undef POLYA_SAMPLER_VECTORS_INL
+#else
+#define POLYA_SAMPLER_VECTORS_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "sampler/conditional.hpp"
+#include "sampler/schedule.hpp"
+#include "sampler/word_table.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace polya::sampler::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::CappedTag<float, kWidth> df;
+constexpr hn::RebindToSigned<decltype(df)> di;
+constexpr hn::RebindToUnsigned<decltype(df)> du;
+using Floats = hn::Vec<decltype(df)>;
+using Ints = hn::Vec<decltype(di)>;
+
+/// Power, for floats and vectors alike, and at no cost in a cold chain.
+template <bool kHeated>
+struct Heat {
+  Power power;
+
+  HWY_INLINE float operator()(float weight) const { return kHeated ? power(weight) : weight; }
+
+  HWY_INLINE Floats operator()(Floats weights) const {
+    if constexpr (!kHeated) return weights;
+    const auto scaled =
+        hn::Mul(hn::ShiftRight<8>(hn::BitCast(du, weights)), hn::Set(du, power.numerator));
+    return hn::BitCast(df, hn::Add(scaled, hn::Set(du, power.offset())));
+  }
+};
+
+/// Loads four neighbouring floats from each lane's row, turned so that each vector has one column.
+template <typename RowOf>
+HWY_INLINE void load_columns(RowOf row_of, Floats* columns) {
+#if HWY_TARGET == HWY_SCALAR
+  for (std::size_t c = 0; c < 4; ++c) columns[c] = hn::LoadU(df, row_of(0) + c);
+#else
+  const auto rows = [=](std::size_t l) HWY_ATTR {
+#if HWY_MAX_BYTES >= 32
+    const hn::Half<decltype(df)> half;
+    return hn::Combine(df, hn::Load(half, row_of(l + 4)), hn::Load(half, row_of(l)));
+#else
+    return hn::Load(df, row_of(l));
+#endif
+  };
+  const Floats even_low = hn::InterleaveLower(df, rows(0), rows(2));
+  const Floats even_high = hn::InterleaveUpper(df, rows(0), rows(2));
+  const Floats odd_low = hn::InterleaveLower(df, rows(1), rows(3));
+  const Floats odd_high = hn::InterleaveUpper(df, rows(1), rows(3));
+  columns[0] = hn::InterleaveLower(df, even_low, odd_low);
+  columns[1] = hn::InterleaveUpper(df, even_low, odd_low);
+  columns[2] = hn::InterleaveLower(df, even_high, odd_high);
+  columns[3] = hn::InterleaveUpper(df, even_high, odd_high);
+#endif
+}
+
+/// Asks for the cache lines of a row that starts on a vector's boundary.
+HWY_INLINE void prefetch_row(const float* row, std::size_t vectors) {
+  for (std::size_t v = 0; v < vectors; v += 2) __builtin_prefetch(row + v * kWidth);
+}
+
+}  // namespace polya::sampler::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,146 @@
+// The word-topic counts of a chain, laid out for the kernel.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <vector>
+
+#include "polya/ids.hpp"
+#include "polya/priors.hpp"
+#include "sampler/pages.hpp"
+
+namespace polya::sampler {
+
+/// Rows are padded to whole vectors of this many cells, on every processor.
+inline constexpr std::size_t kWidth = 8;
+
+constexpr std::size_t vectors_for(std::size_t cells) { return (cells + kWidth - 1) / kWidth; }
+
+/// A token's change of topic.
+struct Move {
+  WordId word;
+  TopicId from;
+  TopicId to;
+};
+
+/// The first two read dense rows only, which they find without a look-up.
+enum class Kernel { narrow, wide, sparse };
+
+inline constexpr std::size_t kMaxNarrowTopics = 40;
+
+struct TableShape {
+  Kernel kernel = Kernel::wide;
+  bool all_dense() const { return kernel != Kernel::sparse; }
+  /// For the sparse kernel, a word in more topics than this has a dense row.
+  std::size_t longest_list = 0;
+  /// A float counts no further; a word with this many tokens keeps its counts in integers too.
+  std::uint64_t float_limit = std::uint64_t{1} << 24;
+};
+
+TableShape table_shape(std::size_t topics, std::size_t vocabulary, std::uint64_t tokens);
+
+/// A dense row has a float for each topic. A sparse row lists `topic << 16 | count` for the topics
+/// that the word has, rising, padded with a count of 0 in the topic past the last. Which form a
+/// row has follows from its counts when a sweep starts, never from their history.
+class WordTable {
+ public:
+  enum class Form : std::uint16_t { sparse, dense, exact };  // Exact is dense, backed by integers.
+
+  struct Row {
+    std::uint32_t first_vector;
+    std::uint16_t entries;  ///< Of a sparse row.
+    Form form;
+  };
+
+  /// Room for words with these frequencies. Every count starts at 0.
+  WordTable(std::size_t topics, std::span<const std::uint64_t> frequencies,
+            std::span<const WordPrior> word_priors, const TableShape& shape);
+
+  /// The memory that such a table takes.
+  static std::uint64_t bytes(std::size_t topics, std::span<const std::uint64_t> frequencies,
+                             const TableShape& shape);
+
+  std::size_t words() const { return rows_.size(); }
+  bool all_dense() const { return shape_.all_dense(); }
+  Kernel kernel() const { return shape_.kernel; }
+  const Row* rows() const { return rows_.data(); }
+  const float* floats() const { return reinterpret_cast<const float*>(cells_.data()); }
+
+  /// The count as the kernel sees it: rounded, and with the word's own prior.
+  float cell(WordId word, TopicId topic) const {
+    const Row row = rows_[word];
+    if (row.form == Form::sparse) return static_cast<float>(listed_count(row, topic));
+    return std::bit_cast<float>(cells_of(row)[topic]);
+  }
+  std::uint64_t count(WordId word, TopicId topic) const;
+
+  /// How many of the word's counts are not zero.
+  std::size_t topics_in(WordId word) const;
+
+  // Threads may change different words at once. Each keeps its own changes to the topics' totals.
+
+  /// Counts one more token in the topic that each move leads to.
+  void add(std::span<const Move> arrivals, std::int64_t* totals);
+  void apply(std::span<const Move> moves, std::int64_t* totals);
+  /// Gives each of these words the form that suits its counts.
+  void reshape(WordId begin, WordId end);
+
+  /// Calls `visit(topic, count)` for the word's non-zero counts, by rising topic.
+  template <typename Visit>
+  void for_each_count(WordId word, Visit visit) const {
+    const Row row = rows_[word];
+    const std::uint32_t* cells = cells_of(row);
+    if (row.form == Form::sparse) {
+      for (const std::uint32_t entry : std::span(cells, row.entries)) {
+        visit(static_cast<TopicId>(entry >> 16), std::uint64_t{entry & 0xFFFF});
+      }
+      return;
+    }
+    // A branch for each cell would be mispredicted, so the non-zero ones are collected first.
+    constexpr std::size_t kBlock = 128;
+    TopicId used[kBlock];
+    for (std::size_t first = 0; first < topics_; first += kBlock) {
+      std::size_t found = 0;
+      for (std::size_t topic = first; topic < std::min(topics_, first + kBlock); ++topic) {
+        used[found] = static_cast<TopicId>(topic);
+        found += cells[topic] != 0 ? 1 : 0;
+      }
+      for (const TopicId topic : std::span(used, found)) {
+        if (row.form == Form::dense) {
+          visit(topic, static_cast<std::int32_t>(std::bit_cast<float>(cells[topic])));
+        } else if (const std::uint64_t exact = count(word, topic); exact > 0) {
+          visit(topic, exact);
+        }
+      }
+    }
+  }
+
+ private:
+  /// The float of such a cell is the count plus the word's own prior, rounded.
+  struct ExactCell {
+    std::uint64_t count = 0;
+    double prior = 0;
+  };
+
+  std::uint32_t* cells_of(Row row) { return cells_.data() + row.first_vector * kWidth; }
+  const std::uint32_t* cells_of(Row row) const { return cells_.data() + row.first_vector * kWidth; }
+  std::uint32_t padding() const { return static_cast<std::uint32_t>(topics_) << 16; }
+
+  std::uint32_t listed_count(Row row, TopicId topic) const;
+  void change_exact(WordId word, TopicId topic, int change);
+  void list_add(Row& row, std::size_t place, TopicId topic);
+  void list_erase(Row& row, std::size_t place);
+
+  std::size_t topics_;
+  TableShape shape_;
+  std::vector<Row> rows_;
+  std::vector<WordId> changeable_;  // The words that have room for both forms.
+  Pages<std::uint32_t> cells_;
+  std::map<WordId, std::vector<ExactCell>> exact_;
+};
+
+}  // namespace polya::sampler
