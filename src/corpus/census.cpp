@@ -6,30 +6,26 @@
 namespace polya {
 
 Census::Census(const StagedRows& rows, const Lexicon& lexicon) : words(lexicon.keys().size()) {
+  std::vector<KeyId> keys;
   rows.for_each([&](std::size_t row, std::span<const TermId> terms) {
-    if (rows.is_held_out(row)) {
-      lexicon.apply(terms, dropped, [&](KeyId, std::size_t, std::size_t) { ++held_out_tokens; });
-      return;
-    }
-    const std::uint32_t document = documents + 1;
-    std::uint64_t length = 0;
-    lexicon.apply(terms, dropped, [&](KeyId key, std::size_t, std::size_t) {
+    lexicon.apply(terms, keys, fates);
+    (rows.is_held_out(row) ? held_out_tokens : tokens) += keys.size();
+    if (rows.is_held_out(row) || keys.empty()) return;
+    const std::uint32_t document = ++documents;
+    for (const KeyId key : keys) {
       Word& word = words[key];
       ++word.count;
       word.documents += std::exchange(word.last_document, document) != document ? 1 : 0;
-      ++length;
-    });
-    tokens += length;
-    if (length > 0) ++documents;
+    }
   });
 }
 
 std::vector<std::string> commonest_spellings(const StagedRows& rows, const Lexicon& lexicon) {
   std::vector<std::uint64_t> term_counts;
   std::map<std::pair<KeyId, std::string>, std::uint64_t> counts;
-  FateCounts dropped{};
   rows.for_each_training([&](std::size_t, std::span<const TermId> terms) {
-    lexicon.apply(terms, dropped, [&](KeyId key, std::size_t first, std::size_t count) {
+    lexicon.for_each(terms, [&](KeyId key, Fate fate, std::size_t first, std::size_t count) {
+      if (fate != Fate::kKept) return;
       if (count > 1) {
         ++counts[{key, lexicon.spell(terms.subspan(first, count))}];
         return;

@@ -17,14 +17,14 @@ struct Census {
     std::uint32_t last_document = 0;  ///< From 1.
   };
 
-  /// Counts the training rows. Of the held-out rows it counts only held_out_tokens and dropped.
+  /// Counts the training rows. Of the held-out rows it counts only held_out_tokens and fates.
   Census(const StagedRows& rows, const Lexicon& lexicon);
 
   std::vector<Word> words;  ///< For each key.
   std::uint64_t tokens = 0;
   std::uint64_t held_out_tokens = 0;
   std::uint32_t documents = 0;  ///< Those with a token.
-  FateCounts dropped{};
+  FateCounts fates{};
 };
 
 /// For each key, its commonest spelling in the training rows; the first in byte order of a tie.

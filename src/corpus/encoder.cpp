@@ -38,8 +38,8 @@ class Memory {
   std::uint64_t apply(std::span<const TermId> row, Keep keep) {
     lexicon_.catch_up();
     std::uint64_t unknown = 0;
-    FateCounts dropped{};
-    lexicon_.apply(row, dropped, [&](KeyId key, std::size_t first, std::size_t count) {
+    lexicon_.for_each(row, [&](KeyId key, Fate fate, std::size_t first, std::size_t count) {
+      if (fate != Fate::kKept) return;
       if (const auto word = word_of(key)) {
         keep(*word, first, count);
       } else {

@@ -75,10 +75,11 @@ void Loader::for_each_spelled(
     const std::function<void(std::span<const std::string_view>)>& visit) const {
   const std::vector<std::string> spelled = spellings();
   std::vector<std::string_view> tokens;
-  FateCounts dropped{};
   rows_.for_each([&](std::size_t, std::span<const TermId> terms) {
     tokens.clear();
-    lexicon_->apply(terms, dropped, [&](KeyId key, auto...) { tokens.emplace_back(spelled[key]); });
+    lexicon_->for_each(terms, [&](KeyId key, Fate fate, auto...) {
+      if (fate == Fate::kKept) tokens.emplace_back(spelled[key]);
+    });
     visit(tokens);
   });
 }
@@ -153,7 +154,7 @@ std::vector<KeyId> Loader::candidates(const Census& census,
 }
 
 void Loader::report_drops(const Census& census, const std::vector<Dropped>& pruned) {
-  const auto count = [&](Fate fate) { return census.dropped[static_cast<std::size_t>(fate)]; };
+  const auto count = [&](Fate fate) { return census.fates[static_cast<std::size_t>(fate)]; };
   std::vector<Dropped>& dropped = loaded.summary.dropped;
   dropped = {{"stop words", count(Fate::kStopWord)},
              {fmt::format("words under {} characters", loaded.corpus.text.min_length),
@@ -177,15 +178,11 @@ void Loader::for_each_document(const std::function<void(std::span<const WordId>)
   Corpus& corpus = loaded.corpus;
   corpus.documents.offsets.reserve(rows_.size() + 1);
   std::vector<WordId> words;
-  FateCounts dropped{};
+  FateCounts fates{};
   rows_.for_each([&](std::size_t row, std::span<const TermId> terms) {
-    words.resize(terms.size());
-    std::size_t size = 0;
-    lexicon_->apply(terms, dropped, [&](KeyId key, auto...) {
-      words[size] = word_of_key_[key];
-      size += words[size] != kNoWord ? 1 : 0;
-    });
-    words.resize(size);
+    lexicon_->apply(terms, words, fates);
+    for (WordId& word : words) word = word_of_key_[word];
+    std::erase(words, kNoWord);
     if (rows_.is_held_out(row)) {
       std::erase_if(words, [&](WordId word) { return !is_trained_[word]; });
       corpus.held_out_unknown -= words.size();

@@ -126,6 +126,19 @@ void Lexicon::catch_up() {
   }
 }
 
+// Half of all words are stop words, so a branch on the fate would be mispredicted all the time.
+void Lexicon::apply(std::span<const TermId> terms, std::vector<KeyId>& keys,
+                    FateCounts& fates) const {
+  keys.resize(terms.size());
+  KeyId* out = keys.data();
+  for_each(terms, [&](KeyId key, Fate fate, auto...) {
+    *out = key;
+    out += static_cast<std::size_t>(fate == Fate::kKept);
+    ++fates[static_cast<std::size_t>(fate)];
+  });
+  keys.resize(out - keys.data());
+}
+
 void Lexicon::add_phrase(std::string_view phrase) {
   std::vector<std::string_view> words;
   std::uint32_t node = 0;
@@ -140,8 +153,8 @@ void Lexicon::add_phrase(std::string_view phrase) {
   if (!stop_words_.contains(joined)) nodes_[node] = {.key = key_of(joined), .ends_phrase = true};
 }
 
-std::pair<KeyId, std::size_t> Lexicon::longest_phrase(std::span<const TermId> terms) const {
-  std::pair<KeyId, std::size_t> longest;
+Lexicon::Phrase Lexicon::longest_phrase(std::span<const TermId> terms) const {
+  Phrase longest;
   std::uint32_t node = 0;
   for (std::size_t at = 0; at < terms.size() && terms[at] >= kFirstWord; ++at) {
     const auto next = edges_.find(pack(node, entries_[terms[at]].key));

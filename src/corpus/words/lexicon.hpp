@@ -36,7 +36,7 @@ enum class Fate : std::uint8_t {
   kKept
 };
 
-using FateCounts = std::array<std::uint64_t, static_cast<std::size_t>(Fate::kKept)>;
+using FateCounts = std::array<std::uint64_t, static_cast<std::size_t>(Fate::kKept) + 1>;
 
 bool has_stemmer(const std::string& language);
 
@@ -71,27 +71,30 @@ class Lexicon {
   /// Each key's stem, which without stemming is its one spelling.
   const StringTable& keys() const { return keys_; }
 
-  /// Calls `keep(key, first, count)` for each word that `count` terms from `first` make.
-  template <typename Keep>
-  void apply(std::span<const TermId> terms, FateCounts& dropped, Keep keep) const {
-    for (std::size_t at = 0; at < terms.size(); ++at) {
+  /// Calls `visit(key, fate, first, count)` for each phrase of `count` terms, and each other term.
+  template <typename Visit>
+  void for_each(std::span<const TermId> terms, Visit visit) const {
+    for (std::size_t at = 0; at < terms.size();) {
       const Entry entry = entries_[terms[at]];
-      if (entry.opens_phrase) {
-        if (const auto [key, count] = longest_phrase(terms.subspan(at)); count > 0) {
-          keep(key, at, count);
-          at += count - 1;
-          continue;
-        }
-      }
-      if (entry.fate == Fate::kKept) {
-        keep(entry.key, at, std::size_t{1});
+      const Phrase phrase = entry.opens_phrase ? longest_phrase(terms.subspan(at)) : Phrase{};
+      if (phrase.length > 0) {
+        visit(phrase.key, Fate::kKept, at, phrase.length);
+        at += phrase.length;
       } else {
-        ++dropped[static_cast<std::size_t>(entry.fate)];
+        visit(entry.key, entry.fate, at++, std::size_t{1});
       }
     }
   }
 
+  /// Replaces `keys` with those of the words that are kept, and adds each fate to `fates`.
+  void apply(std::span<const TermId> terms, std::vector<KeyId>& keys, FateCounts& fates) const;
+
  private:
+  struct Phrase {
+    KeyId key = 0;
+    std::size_t length = 0;
+  };
+
   /// The phrases are a tree over keys. Node 0 is its root.
   struct Node {
     KeyId key = 0;
@@ -102,7 +105,7 @@ class Lexicon {
   std::string_view without_clitics(std::string_view word) const;
   Fate fate_of(std::string_view term, std::string_view spelled) const;
   void add_phrase(std::string_view phrase);
-  std::pair<KeyId, std::size_t> longest_phrase(std::span<const TermId> terms) const;
+  Phrase longest_phrase(std::span<const TermId> terms) const;
 
   const TextSettings& settings_;
   const StringTable& terms_;

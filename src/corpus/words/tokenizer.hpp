@@ -2,13 +2,13 @@
 // terms are remembered and ICU sees each distinct run about once.
 #pragma once
 
-#include <memory>
 #include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "corpus/words/run_memo.hpp"
 #include "corpus/words/terms.hpp"
 #include "polya/text_settings.hpp"
 
@@ -40,18 +40,19 @@ class Tokenizer {
   void share_memory();
 
  private:
-  class Memo;
   struct Worker;
 
   template <bool kPlaces>
   void split_line(std::string_view text, Place line, Worker& worker, TermList& out);
+  std::size_t look_ahead(std::string_view text, Place& line, Worker& worker) const;
   void segment(std::string_view chunk, Worker& worker);
+  void remember(const RunKey& key, Worker& worker);
 
   const TextSettings& settings_;
   Mode mode_;
   StringTable& terms_;
   std::mutex terms_mutex_;
-  std::unique_ptr<Memo> shared_;
+  RunMemo shared_;
   std::vector<Worker> workers_;
 };
 
