@@ -69,7 +69,7 @@ double polya_counts_log_probability(const Eigen::VectorXd& counts, const Dirichl
 struct PolyaFit {
   Dirichlet prior;
   double log_likelihood = 0;  ///< Of the rows as counts, with their multinomial coefficients.
-  /// False if α was still growing: the rows then vary no more than one multinomial's would, and
+  /// False if α was still moving, as when the rows vary no more than one multinomial would. Then
   /// only α's proportions mean something.
   bool converged = false;
 };

@@ -21,6 +21,7 @@ std::unique_ptr<Command> make_tokenize();
 // Applying and judging a model
 
 // Exploring a prior
+std::unique_ptr<Command> make_dirichlet();
 
 struct NamedCommand {
   std::string_view name;
@@ -42,6 +43,7 @@ inline std::vector<NamedCommand> commands() {
       // Applying and judging a model
 
       // Exploring a prior
+      {"dirichlet", make_dirichlet},
   };
 }
 
