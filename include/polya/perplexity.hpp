@@ -19,6 +19,7 @@ enum class PerplexityMethod : std::uint8_t {
 
 /// From "completion" or "left-to-right"; anything else throws InputError.
 PerplexityMethod parse_perplexity_method(std::string_view name);
+std::string_view name_of(PerplexityMethod method);
 
 struct PerplexityOptions {
   PerplexityMethod method = PerplexityMethod::kCompletion;

@@ -46,9 +46,14 @@ double log_likelihood(const TopicWords& phi, std::span<const double> shares,
 
 }  // namespace
 
+std::string_view name_of(PerplexityMethod method) {
+  return method == PerplexityMethod::kCompletion ? "completion" : "left-to-right";
+}
+
 PerplexityMethod parse_perplexity_method(std::string_view name) {
-  if (name == "completion") return PerplexityMethod::kCompletion;
-  if (name == "left-to-right") return PerplexityMethod::kLeftToRight;
+  for (const auto method : {PerplexityMethod::kCompletion, PerplexityMethod::kLeftToRight}) {
+    if (name == name_of(method)) return method;
+  }
   throw InputError(fmt::format("the method must be completion or left-to-right, not '{}'", name));
 }
 

@@ -84,6 +84,7 @@ Model plant_model(const PlantOptions& options) {
   std::vector<std::string> words(static_cast<std::size_t>(options.vocabulary));
   for (std::size_t word = 0; word < words.size(); ++word) words[word] = made_up_word(word);
   return {.vocabulary = Vocabulary(std::move(words)),
+          .text = {.pretokenized = true},
           .priors = {std::vector(static_cast<std::size_t>(options.topics), options.alpha),
                      options.beta},
           .counts = draw_topics(options),

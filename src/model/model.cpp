@@ -8,6 +8,7 @@
 #include <string_view>
 #include <tuple>
 
+#include "corpus/unicode.hpp"
 #include "polya/error.hpp"
 
 namespace polya {
@@ -70,6 +71,7 @@ void validate(const Model& model) {
   require(model.vocabulary.size() >= 1, "it has no words");
   require(model.topic_names.empty() || model.topic_names.size() == model.topics(),
           "it needs one name a topic, or none");
+  require(std::ranges::all_of(model.topic_names, is_utf8), "a topic's name is not UTF-8");
   validate_priors(model);
   validate_counts(model);
   validate_training(model.training);

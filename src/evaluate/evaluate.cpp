@@ -1,0 +1,42 @@
+#include "polya/evaluate.hpp"
+
+#include <numeric>
+
+#include "polya/encoder.hpp"
+
+namespace polya {
+namespace {
+
+bool has_word_order(Input& input) {
+  const Corpus* imported = input.imported();
+  return imported != nullptr ? imported->has_word_order : input.kind != InputKind::kCounts;
+}
+
+}  // namespace
+
+Evaluation evaluate(const Model& model, Input& input, const EvaluateOptions& options) {
+  const int threads = options.perplexity.threads;
+  HeldOutScorer scorer(model, options.perplexity);
+  CoherenceCounter counter(model, {options.words, threads});
+  bool ordered = true;
+  std::uint64_t unknown = 0;
+  Encoder(model.text, model.vocabulary, threads).stream(input, [&](const Batch& batch) {
+    ordered = ordered && has_word_order(input);
+    scorer.add(batch.documents);
+    counter.add(batch.documents, ordered);
+    unknown = std::accumulate(batch.unknown.begin(), batch.unknown.end(), unknown);
+  });
+  HeldOutScore score = scorer.total();
+  score.unknown_tokens = unknown;
+  return {score, diagnose(model, counter.result(), options.words), ordered};
+}
+
+Evaluation evaluate(const Model& model, const Corpus& corpus, const EvaluateOptions& options) {
+  const auto topics = coherence(model, corpus, {options.words, options.perplexity.threads});
+  Evaluation result{.diagnostics = diagnose(model, topics, options.words),
+                    .has_word_order = corpus.has_word_order};
+  if (!corpus.held_out.empty()) result.score = held_out_score(model, corpus, options.perplexity);
+  return result;
+}
+
+}  // namespace polya
