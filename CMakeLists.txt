@@ -53,6 +53,7 @@ foreach(folder support dirichlet corpus model sampler evaluate report)
   target_sources(polya PRIVATE ${sources})
 endforeach()
 include(cmake/stop_lists.cmake)
+include(cmake/report_page.cmake)
 
 add_subdirectory(src/cli)
 

@@ -20,6 +20,7 @@ struct TableOptions {
   TableFormat format = TableFormat::kCsv;
   /// Write text exactly. Otherwise CSV and TSV put ' before what a spreadsheet would run.
   bool raw = false;
+  bool for_terminal = false;  ///< Take control characters out of text.
 };
 
 }  // namespace polya

@@ -3,6 +3,7 @@
 
 #include "polya/export.hpp"
 #include "report/columns.hpp"
+#include "report/mixture.hpp"
 #include "report/selection.hpp"
 #include "report/table_writer.hpp"
 
@@ -22,13 +23,12 @@ class DocTopicsWriter::Rows {
 
   void add(const DocumentTable& table, std::size_t document, std::size_t tokens,
            std::span<const double> shares, bool held_out) {
-    if (sum_passages_ && !shares_.empty() && table.passage(document) > 1) {
-      return add_passage(tokens, shares);
+    if (sum_passages_ && !mixture_.shares.empty() && table.passage(document) > 1) {
+      return mixture_.add(tokens, shares);
     }
     write_pending();
     id_ = table.id(document);
-    tokens_ = tokens;
-    shares_.assign(shares.begin(), shares.end());
+    mixture_.add(tokens, shares);
     held_out_ = held_out;
     for (std::size_t c = 0; c < metadata_.size(); ++c) {
       const std::size_t column = first_column_ + c;
@@ -54,28 +54,18 @@ class DocTopicsWriter::Rows {
     return names;
   }
 
-  /// theta = sum_p n_p theta_p / sum_p n_p, as a running mean.
-  void add_passage(std::size_t tokens, std::span<const double> shares) {
-    if (tokens == 0) return;
-    tokens_ += tokens;
-    const double weight = static_cast<double>(tokens) / static_cast<double>(tokens_);
-    for (std::size_t k = 0; k < shares_.size(); ++k) {
-      shares_[k] = (1 - weight) * shares_[k] + weight * shares[k];
-    }
-  }
-
   void write_pending() {
-    if (shares_.empty()) return;
+    if (mixture_.shares.empty()) return;
     if (top_ == 0) {
-      table_.text(id_).integer(tokens_).numbers(shares_);
+      table_.text(id_).integer(mixture_.tokens).numbers(mixture_.shares);
       write_metadata();
     }
     std::size_t rank = 0;
-    for (const auto& [topic, share] : largest(shares_, top_)) {
-      table_.text(id_).integer(tokens_).integer(++rank).integer(topic).number(share);
+    for (const auto& [topic, share] : largest(mixture_.shares, top_)) {
+      table_.text(id_).integer(mixture_.tokens).integer(++rank).integer(topic).number(share);
       write_metadata();
     }
-    shares_.clear();
+    mixture_ = {};
   }
 
   void write_metadata() {
@@ -89,8 +79,7 @@ class DocTopicsWriter::Rows {
   std::size_t first_column_;
 
   std::string id_;
-  std::size_t tokens_ = 0;
-  std::vector<double> shares_;  ///< Empty when no row is pending.
+  Mixture mixture_;  ///< Empty when no row is pending.
   bool held_out_ = false;
   std::vector<std::string> metadata_;
 

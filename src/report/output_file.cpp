@@ -20,7 +20,10 @@ bool same_file(const fs::path& a, const fs::path& b) {
 
 bool replaces(const fs::path& output, const fs::path& input) {
   if (!fs::is_directory(input)) return same_file(output, input);
-  if (fs::exists(input / "model.polya") && output.extension() != ".polya") return false;
+  if (is_run(input)) {
+    return std::ranges::any_of(run_files(input),
+                               [&](const fs::path& file) { return same_file(output, file); });
+  }
   for (fs::path path = fs::canonical(output); path.has_relative_path();) {
     path = path.parent_path();
     if (same_file(path, input)) return true;

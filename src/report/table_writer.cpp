@@ -4,14 +4,15 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/algorithm/string/case_conv.hpp>
 #include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <ostream>
 
+#include "corpus/unicode.hpp"
 #include "polya/error.hpp"
 #include "polya/interrupt.hpp"
+#include "report/terminal.hpp"
 
 namespace polya {
 namespace {
@@ -41,7 +42,7 @@ std::string quoted_if_needed(std::string text, TableFormat format) {
 }  // namespace
 
 TableFormat parse_table_format(std::string_view name) {
-  const std::string lower = boost::to_lower_copy(std::string(name));
+  const std::string lower = fold(name);
   if (lower == "csv") return TableFormat::kCsv;
   if (lower == "tsv") return TableFormat::kTsv;
   if (lower == "json") return TableFormat::kJson;
@@ -49,13 +50,15 @@ TableFormat parse_table_format(std::string_view name) {
 }
 
 TableFormat table_format_of(const std::filesystem::path& file) {
-  const std::string extension = boost::to_lower_copy(file.extension().string());
+  const std::string extension = fold(file.extension().string());
   return extension == ".tsv" || extension == ".json" ? parse_table_format(extension.substr(1))
                                                      : TableFormat::kCsv;
 }
 
-std::string json_string(std::string_view text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+std::string json_string(std::string_view text) { return json_text(text); }
+
+std::string json_text(const nlohmann::ordered_json& json) {
+  return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
 }
 
 TableWriter::TableWriter(std::ostream& out, const std::vector<std::string>& columns,
@@ -74,6 +77,8 @@ TableWriter::TableWriter(std::ostream& out, const std::vector<std::string>& colu
 }
 
 TableWriter& TableWriter::text(std::string_view value) {
+  const std::string shown = options_.for_terminal ? printable(value) : "";
+  if (options_.for_terminal) value = shown;
   if (options_.format == TableFormat::kJson) return cell(json_string(value));
   std::string guarded = !options_.raw && looks_like_formula(value) ? "'" : "";
   return cell(quoted_if_needed(std::move(guarded += value), options_.format));

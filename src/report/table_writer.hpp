@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstddef>
 #include <iosfwd>
+#include <nlohmann/json_fwd.hpp>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,6 +16,9 @@ namespace polya {
 
 /// `text` as a JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD.
 std::string json_string(std::string_view text);
+
+/// Indented for people to read, likewise.
+std::string json_text(const nlohmann::ordered_json& json);
 
 /// Takes cells in reading order; a row ends after its last column.
 class TableWriter {

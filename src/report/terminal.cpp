@@ -31,10 +31,9 @@ std::string printable(std::string_view text) {
     const auto [code, bytes] = take_character(text);
     if (code >= 0 && u_isWhitespace(code) != 0 && code != 0x3000) {
       result += ' ';
-    } else if (code < 0 || u_charType(code) == U_CONTROL_CHAR ||
-               u_hasBinaryProperty(code, UCHAR_BIDI_CONTROL) != 0) {
+    } else if (code < 0 || u_charType(code) == U_CONTROL_CHAR || U_IS_UNICODE_NONCHAR(code)) {
       result += "\uFFFD";
-    } else {
+    } else if (u_hasBinaryProperty(code, UCHAR_BIDI_CONTROL) == 0) {
       result += bytes;
     }
   }

@@ -15,8 +15,8 @@ struct Terminal {
   bool colour = false;
 };
 
-/// `text` with white-space controls as spaces, and with U+FFFD for invalid bytes and for every
-/// other character that could move the cursor or reorder what follows.
+/// `text` with white-space controls as spaces, U+FFFD for other controls and invalid bytes, and
+/// none of the marks that reorder what follows.
 std::string printable(std::string_view text);
 
 /// The columns that printable text takes: two for a wide character, none for a combining one.

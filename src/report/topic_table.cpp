@@ -8,8 +8,11 @@
 
 namespace polya {
 
-std::string topic_name(const Model& model, std::size_t topic) {
-  return model.topic_names.empty() ? "" : model.topic_names[topic];
+std::vector<double> topic_shares(const Model& model) {
+  std::vector<double> shares = TopicWords(model).sizes();
+  const double tokens = std::accumulate(shares.begin(), shares.end(), 0.0);
+  for (double& share : shares) share = tokens > 0 ? share / tokens : 0;
+  return shares;
 }
 
 std::string word_list(const Model& model, std::span<const RankedWord> words) {
@@ -35,13 +38,12 @@ void print_topics(std::ostream& out, const Terminal& terminal, const Model& mode
   columns.push_back({"words"});
   TextTable table(columns);
 
-  const TopicWords phi(model);
-  const double tokens = std::accumulate(phi.sizes().begin(), phi.sizes().end(), 0.0);
+  const std::vector<double> shares = topic_shares(model);
   const auto best = top_words(model, ranking);
   for (std::size_t topic = 0; topic < model.topics(); ++topic) {
     std::vector<std::string> row{std::to_string(topic)};
     if (named) row.push_back(topic_name(model, topic));
-    row.push_back(fmt::format("{:.1f}%", tokens > 0 ? 100 * phi.sizes()[topic] / tokens : 0));
+    row.push_back(fmt::format("{:.1f}%", 100 * shares[topic]));
     if (!stability.empty()) row.push_back(fmt::format("{:.2f}", stability[topic]));
     row.push_back(best[topic].empty() ? "(empty)" : word_list(model, best[topic]));
     table.add_row(row);

@@ -5,15 +5,17 @@
 #include <iosfwd>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "polya/model.hpp"
+#include "polya/topic_names.hpp"
 #include "polya/topics.hpp"
 #include "report/terminal.hpp"
 
 namespace polya {
 
-/// The topic's name; empty if it has none.
-std::string topic_name(const Model& model, std::size_t topic);
+/// Each topic's share of the training tokens.
+std::vector<double> topic_shares(const Model& model);
 
 /// The words, separated by spaces, or by commas if one of them has a space.
 std::string word_list(const Model& model, std::span<const RankedWord> words);

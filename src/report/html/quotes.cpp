@@ -1,0 +1,156 @@
+// The documents that the page quotes.
+#include <algorithm>
+#include <map>
+
+#include "corpus/unicode.hpp"
+#include "polya/encoder.hpp"
+#include "polya/interrupt.hpp"
+#include "polya/topics.hpp"
+#include "report/html/page_data.hpp"
+#include "report/terminal.hpp"
+
+namespace polya::page {
+namespace {
+
+constexpr std::size_t kMostDocuments = 3000;
+constexpr std::size_t kMostForATopic = 10;
+constexpr std::size_t kQuoteAllUpTo = 1000;
+constexpr std::size_t kSpareCandidates = 3;  // Some of a topic's best repeat each other.
+constexpr std::size_t kExcerptBytes = 1000;
+constexpr std::size_t kTopicsOfADocument = 8;
+constexpr double kSmallestShare = 0.005;
+constexpr std::size_t kMostFields = 12;
+constexpr int kLongestField = 100;
+constexpr int kKeyWords = 30;
+
+std::string field_text(std::string_view text) {
+  return shortened(printable(opening(text, kExcerptBytes)), kLongestField);
+}
+
+class Describer {
+ public:
+  Describer(const Model& model, const Corpus& corpus, const Inferencer& inferencer)
+      : corpus_(corpus),
+        inferencer_(inferencer),
+        encoder_(model.text, model.vocabulary),
+        key_words_(top_words(model, {.words = kKeyWords})) {}
+
+  Json operator()(std::size_t row) {
+    const std::vector<double> shares = inferencer_.shares(corpus_.documents[row]);
+    std::vector<Scored> mixture = largest(shares, kTopicsOfADocument);
+    while (mixture.size() > 1 && mixture.back().score < kSmallestShare) mixture.pop_back();
+
+    const DocumentTable& table = corpus_.table;
+    Json document{{"id", field_text(table.id(row))},
+                  {"tokens", corpus_.documents[row].size()},
+                  {"mixture", pairs(mixture)},
+                  {"fields", fields(row)},
+                  {"text", marked_text(row, shares)}};
+    if (table.has_passages()) document["passage"] = table.passage(row);
+    if (std::ranges::binary_search(corpus_.held_out, row)) document["heldOut"] = true;
+    return document;
+  }
+
+ private:
+  Json fields(std::size_t row) const {
+    Json list = Json::array();
+    for (const auto& [name, value] : corpus_.table.fields(row)) {
+      if (list.size() == kMostFields) break;
+      if (!value.empty()) list.push_back(Json::array({field_text(name), field_text(value)}));
+    }
+    return list;
+  }
+
+  /// Counts have no text, so their commonest words stand in for it.
+  std::string excerpt(std::size_t row) const {
+    if (corpus_.has_word_order) return corpus_.table.excerpt(row);
+    std::map<WordId, double> counts;
+    for (const WordId word : corpus_.documents[row]) ++counts[word];
+    Best commonest(kKeyWords);
+    for (const auto& [word, count] : counts) commonest.offer(word, count);
+    std::string text;
+    for (const Scored& word : commonest.ranked()) text += corpus_.vocabulary[word.item] + ' ';
+    return text;
+  }
+
+  /// Plain strings, and [word, its likeliest topic here, 1 if it is a top word of that topic].
+  Json marked_text(std::size_t row, std::span<const double> shares) {
+    const std::string whole = excerpt(row);
+    const std::string_view text = opening(whole, kExcerptBytes);
+    const std::vector<WordSpan> spans = encoder_.locate(text);
+    std::vector<WordId> words(spans.size());
+    std::ranges::transform(spans, words.begin(), &WordSpan::word);
+    const std::vector<TopicId> topics = inferencer_.token_topics(words, shares);
+
+    Json parts = Json::array();
+    std::size_t done = 0;
+    for (std::size_t i = 0; i < spans.size(); ++i) {
+      const auto& [begin, end, word] = spans[i];
+      if (begin < done) continue;
+      if (begin > done) parts.push_back(printable(text.substr(done, begin - done)));
+      const auto key = std::ranges::count(key_words_[topics[i]], word, &RankedWord::word);
+      parts.push_back(Json::array({printable(text.substr(begin, end - begin)), topics[i], key}));
+      done = end;
+    }
+    const bool cut = !text.empty() && words.size() < corpus_.documents[row].size();
+    const std::string rest = printable(text.substr(done)) + (cut ? " …" : "");
+    if (!rest.empty()) parts.push_back(rest);
+    return parts;
+  }
+
+  const Corpus& corpus_;
+  const Inferencer& inferencer_;
+  Encoder encoder_;
+  std::vector<std::vector<RankedWord>> key_words_;
+};
+
+}  // namespace
+
+Quotes::Quotes(const Model& model, const Corpus& corpus)
+    : model_(model),
+      corpus_(corpus),
+      per_topic_(std::clamp<std::size_t>(kMostDocuments / model.topics(), 1, kMostForATopic)),
+      best_(model.topics(), Best(per_topic_ * kSpareCandidates)) {}
+
+void Quotes::offer(std::size_t row, std::span<const double> shares) {
+  if (corpus_.documents[row].empty()) return;
+  for (std::size_t k = 0; k < shares.size(); ++k) {
+    if (shares[k] >= kSmallestShare) best_[k].offer(row, shares[k]);
+  }
+}
+
+std::vector<Scored> Quotes::typical_of(std::size_t topic) const {
+  std::vector<Scored> typical;
+  for (const Scored& candidate : best_[topic].ranked()) {
+    const bool repeats = std::ranges::any_of(typical, [&](const Scored& earlier) {
+      return std::ranges::equal(corpus_.documents[earlier.item], corpus_.documents[candidate.item]);
+    });
+    if (!repeats && typical.size() < per_topic_) typical.push_back(candidate);
+  }
+  return typical;
+}
+
+void Quotes::add_to(Json& data, const Inferencer& inferencer) const {
+  std::map<std::size_t, std::size_t> place_of_row;
+  if (corpus_.documents.size() <= kQuoteAllUpTo) {
+    for (std::size_t row = 0; row < corpus_.documents.size(); ++row) place_of_row[row];
+  }
+  std::vector<std::vector<Scored>> typical;
+  for (std::size_t k = 0; k < model_.topics(); ++k) {
+    for (const Scored& document : typical.emplace_back(typical_of(k))) place_of_row[document.item];
+  }
+
+  Describer describe(model_, corpus_, inferencer);
+  Json& documents = data["documents"];
+  for (auto& [row, place] : place_of_row) {
+    check_interrupt();
+    place = documents.size();
+    documents.push_back(describe(row));
+  }
+  for (std::size_t k = 0; k < model_.topics(); ++k) {
+    for (Scored& document : typical[k]) document.item = place_of_row[document.item];
+    data["topics"][k]["typical"] = pairs(typical[k]);
+  }
+}
+
+}  // namespace polya::page

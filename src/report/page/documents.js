@@ -1,0 +1,154 @@
+// The quoted documents: as excerpts in a list, and one at a time with its mixture.
+/* global html, percent, whole, counted, data, topics, documents, unit, labelOf, figure */
+/* global barChart, hueStyle, meter, card, factList, pagedList */
+/* exported excerptItem, documentList, documentsView, documentView, selectionNote */
+
+/** Far enough apart to tell in running text, which the topics' own hues need not be. */
+const markerHues = [215, 32, 140, 325, 265, 180];
+
+function documentTitle(quoted) {
+  return quoted.passage ? `${quoted.id}, passage ${quoted.passage}` : quoted.id;
+}
+
+function plainText(quoted) {
+  return quoted.text.map((part) => (Array.isArray(part) ? part[0] : part)).join('');
+}
+
+/** `styleOf(topic)` is the colour of that topic's words, or nothing to leave them plain. */
+function markedText(quoted, styleOf) {
+  if (!quoted.text.length) return html('p', {class: 'muted'}, 'No text was kept.');
+  return html(
+    'p',
+    {class: 'quote', dir: 'auto'},
+    quoted.text.map((part) => {
+      if (!Array.isArray(part)) return part;
+      const [word, id, isTopWord] = part;
+      const style = styleOf(topics[id]);
+      const title = `${id}: ${labelOf(topics[id])}`;
+      return style ? html(isTopWord ? 'mark' : 'u', {style, title}, word) : word;
+    }),
+  );
+}
+
+function excerptItem(quoted, topic = quoted.mixture[0].item, share = quoted.mixture[0].value) {
+  const fields = quoted.fields.slice(0, 3).map(([, value]) => [' · ', html('bdi', {}, value)]);
+  return html(
+    'li',
+    {},
+    html(
+      'div',
+      {class: 'source'},
+      html(
+        'span',
+        {class: 'muted'},
+        html('a', {href: `#document/${quoted.index}`, dir: 'auto'}, documentTitle(quoted)),
+        fields,
+      ),
+      html(
+        'span',
+        {class: 'size', title: `Share of topic ${topic.id}`},
+        percent(share, 0),
+        meter(quoted.mixture),
+      ),
+    ),
+    markedText(quoted, (other) => other === topic && hueStyle(topic)),
+  );
+}
+
+function documentList(list) {
+  return pagedList('excerpts wide', list, (quoted) => excerptItem(quoted), 30);
+}
+
+function selectionNote() {
+  const total = data.counts.documents;
+  return documents.length === total
+    ? `This page quotes the openings of all ${counted(total, unit)}, with their metadata.`
+    : `This page quotes the openings of ${whole(documents.length)} of the ${counted(total, unit)}, ` +
+        'with their metadata: the most typical of each topic.';
+}
+
+function documentsView() {
+  const list = html('div', {}, documentList(documents));
+  const filter = html('input', {
+    type: 'search',
+    id: 'filter',
+    dir: 'auto',
+    placeholder: 'Filter by id, metadata or text',
+    'aria-label': 'Filter the documents',
+    oninput: () => {
+      const wanted = filter.value.trim().toLowerCase();
+      const found = documents.filter((quoted) =>
+        [quoted.id, ...quoted.fields.map(([, value]) => value), plainText(quoted)].some((text) =>
+          text.toLowerCase().includes(wanted),
+        ),
+      );
+      list.replaceChildren(
+        found.length
+          ? documentList(found)
+          : html('p', {class: 'muted'}, 'None in this page matches.'),
+      );
+    },
+  });
+  return html(
+    'section',
+    {class: 'card'},
+    html('header', {}, html('h3', {}, 'Documents'), filter),
+    html(
+      'p',
+      {class: 'note lead'},
+      selectionNote(),
+      ' The words of each one’s largest topic are marked.',
+    ),
+    list,
+  );
+}
+
+function documentView(index) {
+  const quoted = documents[Number(index)];
+  if (!quoted) return null;
+  const styleOf = (topic) => {
+    const hue = markerHues[quoted.mixture.findIndex(({item}) => item === topic)];
+    return hue !== undefined && hueStyle({hue});
+  };
+  const rows = quoted.mixture.map(({item, value}) => ({
+    label: `${item.id}  ${labelOf(item)}`,
+    href: `#topic/${item.id}`,
+    value,
+    text: percent(value),
+    style: styleOf(item) || '--saturation:0%',
+  }));
+  const rest = 1 - quoted.mixture.reduce((sum, {value}) => sum + value, 0);
+  const mixture = figure({
+    title: 'Mixture',
+    file: `document-${quoted.index}-mixture`,
+    note: [
+      rest >= 0.001 && `Other topics have ${percent(rest)}. `,
+      quoted.tokens
+        ? `The shares are those of the whole ${unit}.`
+        : 'It has no word that the model knows, so these are the prior’s shares.',
+    ],
+    draw: (width) => barChart(rows, width, 0.45),
+  });
+  const facts = [
+    ...quoted.fields,
+    ['tokens', whole(quoted.tokens)],
+    ...(quoted.heldOut ? [['held out', 'yes']] : []),
+  ];
+  return [
+    html('h2', {}, html('bdi', {}, documentTitle(quoted))),
+    html(
+      'div',
+      {class: 'columns'},
+      card(
+        data.countsOnly ? 'Commonest words' : 'Opening',
+        markedText(quoted, styleOf),
+        html(
+          'p',
+          {class: 'note'},
+          'Each word has the colour of its likeliest topic here: filled if it is a top word of that topic, underlined if not.',
+        ),
+      ),
+      html('div', {class: 'stack'}, mixture, card('Details', factList(facts))),
+    ),
+  ];
+}

@@ -1,0 +1,100 @@
+// All topics: a list beside the map.
+/* global html, percent, topics, trends, rankedWords, hueStyle, sparkline, topicMap, badge */
+/* global flagsOf, meter, choice, pagedList */
+/* exported overviewView */
+
+const topicOrders = [
+  {name: 'number', key: (topic) => topic.id},
+  {name: 'size', key: (topic) => -topic.share},
+  {name: 'coherence', key: (topic) => -topic.coherence},
+  {name: 'exclusivity', key: (topic) => -topic.exclusivity},
+  {name: 'stability', key: (topic) => -topic.stability},
+  {name: 'flags', key: (topic) => -topic.flags.length},
+].filter(({key}) => !Number.isNaN(key(topics[0])));
+let topicOrder = 0;
+
+const largestShare = topics.reduce((most, topic) => Math.max(most, topic.share), 0);
+const mainTimeline = trends.find((trend) => trend.overTime);
+
+function topicRow(topic) {
+  const best = rankedWords(topic)
+    .slice(0, 12)
+    .map(({item}, rank) => [html(rank < 3 && !topic.name ? 'b' : 'span', {}, item.text), ' ']);
+  return html(
+    'li',
+    {},
+    html(
+      'a',
+      {href: `#topic/${topic.id}`, style: hueStyle(topic), 'data-topic': topic.id},
+      badge(topic),
+      html(
+        'span',
+        {class: 'summary'},
+        topic.name && html('bdi', {class: 'name'}, topic.name),
+        html('bdi', {class: 'top-words'}, best.length ? best : '(empty)'),
+        flagsOf(topic),
+      ),
+      mainTimeline && html('span', {class: 'spark'}, sparkline(mainTimeline, topic)),
+      html(
+        'span',
+        {class: 'size'},
+        percent(topic.share),
+        meter([{item: topic, value: topic.share / largestShare}]),
+      ),
+    ),
+  );
+}
+
+/** Lights up a topic's row and its disc together. */
+function pointAt(event) {
+  const target = event.target.closest('[data-topic]');
+  for (const node of event.currentTarget.querySelectorAll('[data-topic]')) {
+    node.classList.toggle(
+      'pointed',
+      target !== null && node.dataset.topic === target.dataset.topic,
+    );
+  }
+}
+
+function overviewView() {
+  const list = html('div');
+  const sortBy = (order) => {
+    topicOrder = order;
+    const {key} = topicOrders[order];
+    list.replaceChildren(
+      pagedList(
+        'topic-rows',
+        [...topics].sort((a, b) => key(a) - key(b)),
+        topicRow,
+        200,
+      ),
+    );
+  };
+  sortBy(topicOrder);
+  const groups = mainTimeline && mainTimeline.groups;
+  const curves =
+    groups &&
+    ` Curves show it from ${groups[0].label} to ${groups[groups.length - 1].label}, each on its own scale.`;
+  return html(
+    'div',
+    {class: 'columns overview', onmouseover: pointAt, onfocusin: pointAt},
+    html(
+      'section',
+      {class: 'card'},
+      html(
+        'header',
+        {},
+        html('h3', {}, 'Topics'),
+        choice(
+          'Sort by',
+          topicOrders.map(({name}) => name),
+          topicOrder,
+          sortBy,
+        ),
+      ),
+      list,
+      html('p', {class: 'note'}, 'The figure is a topic’s share of all tokens.', curves),
+    ),
+    topicMap(),
+  );
+}
