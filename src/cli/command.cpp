@@ -46,6 +46,12 @@ std::function<void(const int&)> at_least(int minimum, std::string_view option) {
   };
 }
 
+void add_threads_option(po::options_description& options, int& threads) {
+  options.add_options()("threads",
+                        po::value(&threads)->value_name("N")->notifier(at_least(0, "--threads")),
+                        "by default every usable core; results do not depend on it");
+}
+
 std::string did_you_mean(std::string_view typed, const std::vector<std::string>& known) {
   const auto distance = [&](const std::string& name) {
     return typed.size() > 2 && name.starts_with(typed) ? 1 : edit_distance(typed, name);

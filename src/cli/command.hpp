@@ -51,6 +51,9 @@ void expect_arguments(const std::vector<std::string>& arguments,
 /// A notifier that refuses a smaller number: `po::value(&n)->notifier(at_least(1, "-n"))`.
 std::function<void(const int&)> at_least(int minimum, std::string_view option);
 
+/// Adds --threads.
+void add_threads_option(po::options_description& options, int& threads);
+
 /// "; did you mean 'train'?" if one of `known` is close to `typed`, and otherwise nothing.
 std::string did_you_mean(std::string_view typed, const std::vector<std::string>& known);
 

@@ -17,6 +17,13 @@ std::unique_ptr<Command> make_import();
 std::unique_ptr<Command> make_tokenize();
 
 // Reading a model
+std::unique_ptr<Command> make_topics();
+std::unique_ptr<Command> make_report();
+std::unique_ptr<Command> make_docs();
+std::unique_ptr<Command> make_name();
+std::unique_ptr<Command> make_export();
+std::unique_ptr<Command> make_info();
+std::unique_ptr<Command> make_import_mallet();
 
 // Applying and judging a model
 
@@ -39,6 +46,13 @@ inline std::vector<NamedCommand> commands() {
       {"tokenize", make_tokenize},
 
       // Reading a model
+      {"topics", make_topics},
+      {"report", make_report},
+      {"docs", make_docs},
+      {"name", make_name},
+      {"export", make_export},
+      {"info", make_info},
+      {"import-mallet", make_import_mallet},
 
       // Applying and judging a model
 

@@ -28,7 +28,7 @@ void print_overview(std::ostream& out) {
   out << "Polya finds the topics of a collection of texts, by latent Dirichlet allocation.\n\n"
          "Usage: polya COMMAND [options]\n\nCommands:\n";
   for (const auto& [name, make] : commands()) {
-    out << fmt::format("  {:<11}{}\n", name, make()->help().summary);
+    out << fmt::format("  {:<15}{}\n", name, make()->help().summary);
   }
   out << "\nExamples:\n"
          "  polya train articles.csv -k 20 -o run\n"

@@ -1,5 +1,7 @@
 #include "cli/table_options.hpp"
 
+#include <unistd.h>
+
 namespace polya::cli {
 
 void TableFlags::add_to(po::options_description& options) {
@@ -15,7 +17,8 @@ void TableFlags::add_to(po::options_description& options) {
 
 ExportOptions TableFlags::options() const {
   const TableFormat format = format_.empty() ? table_format_of(path_) : parse_table_format(format_);
-  return {.table = {.format = format, .raw = raw_},
+  const bool on_terminal = (path_.empty() || path_ == "-") && isatty(STDOUT_FILENO) != 0;
+  return {.table = {.format = format, .raw = raw_, .for_terminal = on_terminal},
           .top = static_cast<std::size_t>(top_),
           .by_source = by_source_};
 }

@@ -1,0 +1,86 @@
+"""MALLET's files, both ways. With POLYA_MALLET set, against MALLET itself."""
+
+import gzip
+import re
+import subprocess
+
+import pytest
+
+HEADER = "#doc source pos typeindex type topic\n#alpha : 0.5 0.5 \n#beta : 0.01\n"
+STATE = HEADER + (
+    "0 NA 0 0 pear 0\n0 NA 1 1 plum 0\n0 NA 2 0 pear 0\n"
+    "2 NA 0 2 bolt 1\n2 NA 1 1 plum 1\n2 NA 2 2 bolt 1\n2 NA 3 0 pear 0\n"
+)
+AS_THEY_ARE = ["--keep-sequence", "--preserve-case", "--token-regex", r"\S+"]
+
+
+def imported(polya, folder, state):
+    (folder / "state").write_text(state)
+    polya("import-mallet", folder / "state", "-o", folder / "run")
+    return folder / "run"
+
+
+def likelihood(polya, run):
+    return polya.json("info", run)["log_likelihood_per_token"]
+
+
+def run_mallet(mallet, *arguments):
+    command = [mallet, *map(str, arguments)]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stderr
+
+
+def last_likelihood(log):
+    return float(re.findall(r"LL/token: (\S+)", log)[-1])
+
+
+def test_a_small_state_comes_back_as_it_was(polya, tmp_path):
+    run = imported(polya, tmp_path, STATE)
+    assert likelihood(polya, run) == pytest.approx(-2.525575, abs=1e-6)  # Worked out from ln Γ.
+    polya("export", run, "mallet-state", "-o", tmp_path / "state.gz")
+    assert gzip.decompress((tmp_path / "state.gz").read_bytes()).decode() == STATE
+    keys = polya("export", run, "mallet-topic-keys").stdout
+    assert keys == "0\t0.5\tpear plum \n1\t0.5\tbolt plum \n"
+    assert polya("export", run, "mallet-doc-topics").stdout.splitlines()[1] == "1\t2\t0.5\t0.5"
+
+
+def test_sources_and_words_may_have_spaces(polya, tmp_path):
+    run = imported(polya, tmp_path, HEADER + "0 my files/0 1.txt 0 0 ripe pear 1\n")
+    assert polya("export", run, "mallet-corpus").stdout == "my_files/0_1.txt\tNA\tripe_pear\n"
+
+
+def test_a_run_keeps_its_likelihood_through_a_state(polya, sample_run, tmp_path):
+    polya("export", sample_run, "mallet-state", "-o", tmp_path / "state.gz")
+    polya("import-mallet", tmp_path / "state.gz", "-o", tmp_path / "run")
+    assert likelihood(polya, tmp_path / "run") == pytest.approx(likelihood(polya, sample_run))
+
+
+@pytest.mark.parametrize(
+    ("state", "message"),
+    [
+        ("pear plum\n", "not a MALLET state"),
+        (HEADER, "no tokens"),
+        (STATE.replace("0.01", "NaN"), "positive"),
+        (STATE + "2 NA 4 0 pear 2\n", "topic 2"),
+        (STATE + "2 NA 5 0 pear 1\n", "position 4"),
+        (STATE + "1 NA 0 0 pear 1\n", "out of order"),
+        (STATE + "99999999999 NA 0 0 pear 1\n", "too many empty"),
+        (STATE + "2 NA 4\n", "six fields"),
+    ],
+)
+def test_a_bad_state_is_refused(polya, tmp_path, state, message):
+    (tmp_path / "state").write_text(state)
+    assert message in polya.fails("import-mallet", tmp_path / "state", "-o", tmp_path / "run")
+    assert not (tmp_path / "run").exists()
+
+
+def test_mallet_resumes_from_polya_and_polya_reads_mallet(polya, mallet, sample_run, tmp_path):
+    texts, data, ours, theirs = (tmp_path / name for name in ("txt", "data", "a.gz", "b.gz"))
+    polya("export", sample_run, "mallet-corpus", "-o", texts)
+    polya("export", sample_run, "mallet-state", "-o", ours)
+    run_mallet(mallet, "import-file", "--input", texts, "--output", data, *AS_THEY_ARE)
+
+    resume = ["train-topics", "--input", data, "--input-state", ours, "--num-topics", 8]
+    log = run_mallet(mallet, *resume, "--num-iterations", 10, "--output-state", theirs)
+    polya("import-mallet", theirs, "-o", tmp_path / "run")
+    assert likelihood(polya, tmp_path / "run") == pytest.approx(last_likelihood(log), abs=1e-4)
+    assert last_likelihood(log) == pytest.approx(likelihood(polya, sample_run), abs=0.1)
