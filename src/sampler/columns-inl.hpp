@@ -19,7 +19,7 @@ namespace polya::sampler::HWY_NAMESPACE {
 
 /// Stores the running sums of `weigh(cell)` down each column, and the last of them in `totals`.
 /// Adding two vectors first halves the chain of additions that each wait for the last.
-template <typename Weigh>
+template <bool kRunning = true, typename Weigh>
 HWY_INLINE void sum_columns(std::size_t vectors, Weigh weigh, float* running, float* totals) {
   const std::size_t end = vectors * kWidth;
   for (std::size_t column = 0; column < kWidth; column += hn::Lanes(df)) {
@@ -27,16 +27,22 @@ HWY_INLINE void sum_columns(std::size_t vectors, Weigh weigh, float* running, fl
     std::size_t cell = column;
     for (; cell + kWidth < end; cell += 2 * kWidth) {
       const Floats first = weigh(cell);
-      hn::Store(hn::Add(sum, first), df, running + cell);
+      if (kRunning) hn::Store(hn::Add(sum, first), df, running + cell);
       sum = hn::Add(sum, hn::Add(first, weigh(cell + kWidth)));
-      hn::Store(sum, df, running + cell + kWidth);
+      if (kRunning) hn::Store(sum, df, running + cell + kWidth);
     }
     if (cell < end) {
       sum = hn::Add(sum, weigh(cell));
-      hn::Store(sum, df, running + cell);
+      if (kRunning) hn::Store(sum, df, running + cell);
     }
     hn::Store(sum, df, totals + column);
   }
+}
+
+/// Turns a row for each lane into a vector for each column.
+HWY_INLINE void load_square(const float (*rows)[kWidth], Floats* columns) {
+  load_columns([&](std::size_t lane) { return &rows[lane][0]; }, columns);
+  load_columns([&](std::size_t lane) { return &rows[lane][4]; }, columns + 4);
 }
 
 /// One draw for each lane, among its weights `before`, its columns and `after`, in that order.
@@ -53,8 +59,7 @@ struct ColumnDraws {
     unsigned passed_before = 0;
     for (std::size_t l = 0; l < kGroupLanes; l += hn::Lanes(df)) {
       Floats sums[kWidth];
-      load_columns([&](std::size_t lane) { return &totals[l + lane][0]; }, sums);
-      load_columns([&](std::size_t lane) { return &totals[l + lane][4]; }, sums + 4);
+      load_square(totals + l, sums);
       const Floats first = hn::Load(df, before + l);
       sums[0] = hn::Add(first, sums[0]);
 #pragma GCC unroll 8

@@ -25,7 +25,7 @@ void CpuSweeper::sweep(const Priors& priors, Power power, Rng rng) {
   counts_.reshape();
   for (std::size_t l = 0; l < cursors_.size(); ++l) {
     const Lane& lane = schedule_.lanes()[l];
-    const std::uint64_t first = tokens_.offsets[lane.first_document];
+    const std::uint64_t first = lane.first_token;
     cursors_[l] = {.token = first,
                    .end = first + lane.tokens,
                    .next_document = lane.first_document,
@@ -47,10 +47,25 @@ std::span<LaneCursor> CpuSweeper::cursors(std::size_t group) {
   return std::span(cursors_).subspan(schedule_.first_lane(group), schedule_.lanes(group).size());
 }
 
+// The lanes are too many, and their steps too few, for the processor to see the pattern itself.
+void CpuSweeper::prefetch_tokens(std::size_t group, std::uint64_t slice) const {
+  constexpr std::uint64_t kPerLine = 32;
+  if (group >= schedule_.groups()) return;
+  const std::uint64_t step = schedule_.steps(group, slice).begin;
+  for (const Lane& lane : schedule_.lanes(group)) {
+    const std::uint64_t token = lane.first_token + step;
+    for (std::uint64_t line = 0; line < 2; ++line)
+      __builtin_prefetch(tokens_.low.data() + token + line * kPerLine, 0, 2);
+    for (std::uint64_t line = 0; line < 4; ++line)
+      __builtin_prefetch(tokens_.topics.data() + token + line * kPerLine, 0, 2);
+  }
+}
+
 void CpuSweeper::draw(std::size_t group, std::uint64_t slice, const Conditional& conditional,
                       Rng rng, int worker) {
   const auto [begin, end] = schedule_.steps(group, slice);
   if (begin == end) return;
+  prefetch_tokens(group + scratch_.size(), slice);
   Scratch& scratch = scratch_[worker];
   scratch.uniforms.resize((end - begin) * kGroupLanes);
   fill_uniforms(rng.stream(slice).stream(group), scratch.uniforms);

@@ -32,6 +32,7 @@ class CpuSweeper final : public Sweeper {
   };
 
   std::span<LaneCursor> cursors(std::size_t group);
+  void prefetch_tokens(std::size_t group, std::uint64_t slice) const;
   void draw(std::size_t group, std::uint64_t slice, const Conditional& conditional, Rng rng,
             int worker);
 

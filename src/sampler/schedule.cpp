@@ -32,7 +32,7 @@ Schedule::Schedule(std::span<const std::uint64_t> offsets, const ScheduleShape& 
     const auto full = std::ranges::lower_bound(offsets, offsets[first] + shape.lane_tokens);
     const std::size_t end = std::min<std::size_t>(full - offsets.begin(), documents);
     if (offsets[end] > offsets[first])
-      lanes_.push_back({first, end, offsets[end] - offsets[first]});
+      lanes_.push_back({first, offsets[first], offsets[end] - offsets[first]});
     first = end;
   }
   std::ranges::stable_sort(lanes_, std::greater{}, &Lane::tokens);

@@ -26,7 +26,7 @@ ScheduleShape schedule_shape(std::uint64_t tokens);
 
 struct Lane {
   std::size_t first_document = 0;
-  std::size_t end_document = 0;
+  std::uint64_t first_token = 0;
   std::uint64_t tokens = 0;
 };
 

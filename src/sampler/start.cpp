@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t kFounderShare = 16;  // One piece in so many is dealt out at random.
 constexpr std::size_t kBatches = 32;
 constexpr std::size_t kPiecesPerTask = 8;
+constexpr std::size_t kWordsPerTask = 256;
 constexpr std::uint64_t kScoredTokens = 64;  // Tokens has spread a document's words evenly.
 
 /// A document, or part of one that would fill more than half a topic.
@@ -72,13 +73,39 @@ class Clusters {
   }
 
   void refine() {
-    std::vector<std::size_t> cuts;
-    const std::size_t batches = std::min(kBatches, pieces_.size());
-    for (std::size_t b = 0; b <= batches; ++b) cuts.push_back(pieces_.size() * b / batches);
-    in_batches(cuts, false, [&](std::size_t p, int worker) {
+    in_batches(equal_batches(), false, [&](std::size_t p, int worker) {
       const TopicId own = tokens_.topics[pieces_[p].begin];
       const TopicId best = nearest(pieces_[p], own, true, worker);
       if (best != own) assign(pieces_[p], best, worker);
+    });
+  }
+
+  /// Sends half of the tokens, at random, to the cluster that is most typical of their word.
+  void gather_words(Rng rng, const Workers& workers) {
+    std::vector<TopicId> home(by_rarity_.size());
+    workers.for_ranges(home.size(), kWordsPerTask, [&](std::size_t begin, std::size_t end, int) {
+      for (auto word = static_cast<WordId>(begin); word < end; ++word) {
+        float best = 0;
+        counts_.table().for_each_count(word, [&](TopicId topic, std::uint64_t count) {
+          const float affinity = static_cast<float>(count) * by_size_[topic];
+          home[word] = affinity > best ? topic : home[word];
+          best = std::max(best, affinity);
+        });
+      }
+    });
+    in_batches(equal_batches(), false, [&](std::size_t p, int worker) {
+      const Piece piece = pieces_[p];
+      const Tokens::Words words = tokens_.words();
+      Rng coins = rng.stream(p);
+      Move* moves = counts_.room(worker, piece.end - piece.begin);
+      std::size_t moved = 0;
+      for (std::uint64_t t = piece.begin; t < piece.end; ++t) {
+        const TopicId choices[] = {tokens_.topics[t], home[words[t]]};
+        tokens_.topics[t] = choices[coins() >> 63];
+        moves[moved] = {words[t], choices[0], tokens_.topics[t]};
+        moved += tokens_.topics[t] != choices[0] ? 1 : 0;
+      }
+      counts_.post(worker, moved);
     });
   }
 
@@ -90,6 +117,13 @@ class Clusters {
 
   static float inverse_root(std::uint64_t count) {
     return 1 / std::sqrt(static_cast<float>(count + 1));
+  }
+
+  std::vector<std::size_t> equal_batches() const {
+    std::vector<std::size_t> cuts;
+    const std::size_t batches = std::min(kBatches, pieces_.size());
+    for (std::size_t b = 0; b <= batches; ++b) cuts.push_back(pieces_.size() * b / batches);
+    return cuts;
   }
 
   template <typename Place>
@@ -167,6 +201,7 @@ void start_from_clusters(Tokens& tokens, Counts& counts, Rng rng, const Workers&
   Clusters clusters(tokens, counts, rng, workers);
   clusters.grow();
   clusters.refine();
+  clusters.gather_words(rng.stream(0), workers);
 }
 
 }  // namespace polya::sampler

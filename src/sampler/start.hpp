@@ -9,8 +9,9 @@
 
 namespace polya::sampler {
 
-/// Sorts the documents into as many clusters as there are topics, gives every token the topic of
-/// its document's cluster, and counts them in `counts`, which must be empty.
+/// Sorts the documents into as many clusters as there are topics. Half of the tokens get the topic
+/// of their document's cluster, and half that of their word's. `counts`, which must be empty,
+/// receives them.
 ///
 /// From uniformly random topics a chain spends most of its sweeps on breaking the symmetry, and on
 /// undoing the accidents by which it broke. Two passes of k-means do that at the price of a few.

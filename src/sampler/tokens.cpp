@@ -12,6 +12,7 @@ namespace polya::sampler {
 namespace {
 
 constexpr std::size_t kMaxDocumentTokens = std::numeric_limits<std::int32_t>::max();
+constexpr std::size_t kLookAhead = 2;  // The kernel reads so many words past the last.
 constexpr std::size_t kDocumentsPerTask = 64;
 
 // A step near length / φ², φ the golden ratio, that visits every place once: any few consecutive
@@ -93,8 +94,8 @@ Tokens::Tokens(std::size_t documents, const DocumentWords& words_of, std::size_t
     offsets.push_back(offsets.back() + words.size());
   }
   const bool wide = vocabulary > (std::size_t{1} << 16);
-  low = Pages<std::uint16_t>(size() + 1);  // The kernel looks one token ahead.
-  high = Pages<std::uint16_t>(wide ? size() + 1 : 0);
+  low = Pages<std::uint16_t>(size() + kLookAhead);
+  high = Pages<std::uint16_t>(wide ? size() + kLookAhead : 0);
   topics = Pages<TopicId>(size());
   const auto place_words = [&](std::size_t d, std::span<const std::uint32_t> places) {
     const auto words = words_of(d);

@@ -66,11 +66,6 @@ HWY_INLINE void load_columns(RowOf row_of, Floats* columns) {
 #endif
 }
 
-/// Asks for the cache lines of a row that starts on a vector's boundary.
-HWY_INLINE void prefetch_row(const float* row, std::size_t vectors) {
-  for (std::size_t v = 0; v < vectors; v += 2) __builtin_prefetch(row + v * kWidth);
-}
-
 }  // namespace polya::sampler::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -13,12 +13,24 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <numeric>
+#include <utility>
 
 #include "sampler/columns-inl.hpp"
 #include "sampler/kernel.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace polya::sampler::HWY_NAMESPACE {
+
+/// The places of the set bits of a number, for a range-based loop.
+struct SetBits {
+  unsigned bits;
+  SetBits begin() const { return *this; }
+  static SetBits end() { return {0}; }
+  bool operator==(const SetBits&) const = default;
+  std::size_t operator*() const { return std::countr_zero(bits); }
+  void operator++() { bits &= bits - 1; }
+};
 
 template <bool kHeated, bool kAllDense>
 class WideKernel {
@@ -39,9 +51,13 @@ class WideKernel {
     const std::size_t steps = visit_.uniforms.size() / kGroupLanes;
     for (std::size_t step = 0; step < steps;) {
       for (const std::size_t end = std::min(steps, enter_documents(step)); step < end; ++step) {
-        weigh(step, take_out(step));
-        const unsigned moved = draws_.pick(&visit_.uniforms[step * kGroupLanes]);
-        moves = put_back(step, moved & ((1U << active_) - 1), moves);
+        const unsigned all = (1U << active_) - 1;
+        const unsigned sparse = take_out(step);
+        for (const std::size_t l : SetBits{sparse}) weigh_sparse(l);
+        for (const std::size_t l : SetBits{all & ~sparse}) weigh_dense(l);
+        weigh_own();
+        const unsigned moved = all & draws_.pick(&visit_.uniforms[step * kGroupLanes]);
+        moves = put_back(step, moved, moves);
       }
     }
     for (LaneCursor& cursor : visit_.lanes)
@@ -65,10 +81,14 @@ class WideKernel {
     bool factors_set;
   };
 
-  template <typename Visitor>
-  static HWY_INLINE void for_each_bit(unsigned bits, Visitor visitor) {
-    for (; bits != 0; bits &= bits - 1) visitor(static_cast<std::size_t>(std::countr_zero(bits)));
-  }
+  // What the weight of each lane's own topic is made of.
+  struct Own {
+    HWY_ALIGN_MAX std::int32_t in_document[kGroupLanes] = {};
+    HWY_ALIGN_MAX float alpha[kGroupLanes] = {};
+    HWY_ALIGN_MAX float inverse[kGroupLanes] = {};
+    HWY_ALIGN_MAX float in_word[kGroupLanes] = {};
+    HWY_ALIGN_MAX float in_list[kGroupLanes][kWidth] = {};  // The same, in an unknown column.
+  };
 
   HWY_INLINE void open_lanes() {
     for (const LaneCursor& cursor : visit_.lanes) {
@@ -114,24 +134,18 @@ class WideKernel {
 
   // (n_dk + α_k) / (n_k + Vβ) for every topic.
   HWY_INLINE void set_factors(Lane& lane) {
-    const std::int32_t* counts = lane.counts;
-    float* factors = lane.factors;
-    const float* alpha = visit_.conditional.alpha.data();
-    const float* inverse = visit_.conditional.inverse.data();
+    const auto set = [counts = lane.counts, factors = lane.factors, heat = heat_,
+                      alpha = visit_.conditional.alpha.data(),
+                      inverse = visit_.conditional.inverse.data()](std::size_t k) HWY_ATTR {
+      const Floats count =
+          hn::Add(hn::ConvertTo(df, hn::Load(di, counts + k)), hn::LoadU(df, alpha + k));
+      const Floats factor = hn::Mul(heat(count), hn::LoadU(df, inverse + k));
+      hn::Store(factor, df, factors + k);
+      return factor;
+    };
     HWY_ALIGN_MAX float sums[kWidth];
-    for (std::size_t column = 0; column < kWidth; column += hn::Lanes(df)) {
-      Floats sum = hn::Zero(df);
-      for (std::size_t k = column, end = vectors_ * kWidth; k < end; k += kWidth) {
-        const Floats count =
-            hn::Add(hn::ConvertTo(df, hn::Load(di, counts + k)), hn::LoadU(df, alpha + k));
-        const Floats factor = hn::Mul(heat_(count), hn::LoadU(df, inverse + k));
-        hn::Store(factor, df, factors + k);
-        sum = hn::Add(sum, factor);
-      }
-      hn::Store(sum, df, sums + column);
-    }
-    lane.factor_sum =
-        ((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7]));
+    sum_columns<false>(vectors_, set, nullptr, sums);
+    if constexpr (!kAllDense) lane.factor_sum = std::accumulate(sums, sums + kWidth, 0.0F);
     lane.factors_set = true;
   }
 
@@ -142,14 +156,25 @@ class WideKernel {
     lane.factors[topic] = factor;
   }
 
+  // The processor has room for only so many loads from afar, so a dense row is asked for a third
+  // at a time, in different stages.
+  HWY_INLINE void prefetch_third(const Lane& lane, std::size_t third) const {
+    if constexpr (!kAllDense) return;
+    for (std::size_t v = 2 * third; v <= vectors_; v += 6)
+      __builtin_prefetch(lane.next_row + v * kWidth);
+  }
+
   HWY_INLINE void look_ahead(Lane& lane, std::uint64_t token) {
     if constexpr (kAllDense) {
       lane.next_row = cells_ + words_[token] * vectors_ * kWidth;
+      prefetch_third(lane, 0);
     } else {
       const WordTable::Row row = rows_[words_[token]];
       lane.next_row = cells_ + row.first_vector * kWidth;
       lane.next_entries = row.entries;
-      prefetch_row(lane.next_row, 6);
+      __builtin_prefetch(rows_ + words_[token + 1]);
+#pragma GCC unroll 3
+      for (std::size_t v = 0; v < 6; v += 2) __builtin_prefetch(lane.next_row + v * kWidth);
     }
   }
 
@@ -162,6 +187,9 @@ class WideKernel {
       lane.topic = topic;
       lane.row = lane.next_row;
       lane.own_factor = std::exchange(lane.factors[topic], 0);
+      own_.in_document[l] = lane.counts[topic];
+      own_.alpha[l] = constants_[topic].alpha;
+      own_.inverse[l] = constants_[topic].inverse_without;
       if constexpr (!kAllDense) {
         lane.entries = lane.next_entries;
         sparse |= unsigned{lane.entries > 0} << l;
@@ -171,31 +199,37 @@ class WideKernel {
     return sparse;
   }
 
-  HWY_INLINE float own_weight(const Lane& lane, float in_word) const {
-    const Conditional::Topic& own = constants_[lane.topic];
-    const float document = static_cast<float>(lane.counts[lane.topic] - 1) + own.alpha;
-    return heat_(document) * own.inverse_without * heat_(in_word - 1 + beta_);
-  }
-
-  HWY_INLINE void weigh(std::size_t, unsigned sparse) {
-    if constexpr (kAllDense) {
-      for (std::size_t l = 0; l < active_; ++l) weigh_dense(l);
-    } else {
-      for_each_bit(sparse, [&](std::size_t l) HWY_ATTR { weigh_sparse(l); });
-      for_each_bit(((1U << active_) - 1) & ~sparse,
-                   [&](std::size_t l) HWY_ATTR { weigh_dense(l); });
+  HWY_INLINE void weigh_own() {
+    for (std::size_t l = 0; l < kGroupLanes; l += hn::Lanes(df)) {
+      Floats in_word = hn::Load(df, own_.in_word + l);
+      if constexpr (!kAllDense) {
+        Floats columns[kWidth];
+        load_square(own_.in_list + l, columns);
+#pragma GCC unroll 8
+        for (const Floats column : columns) in_word = hn::Or(in_word, column);
+      }
+      const Floats one = hn::Set(df, 1);
+      const Ints others = hn::Sub(hn::Load(di, own_.in_document + l), hn::Set(di, 1));
+      const Floats document =
+          heat_(hn::Add(hn::ConvertTo(df, others), hn::Load(df, own_.alpha + l)));
+      const Floats word = heat_(hn::Add(hn::Sub(in_word, one), hn::Set(df, beta_)));
+      hn::Store(hn::Mul(hn::Mul(document, hn::Load(df, own_.inverse + l)), word), df,
+                draws_.before + l);
     }
   }
 
   HWY_INLINE void weigh_dense(std::size_t l) {
     const Lane& lane = lanes_[l];
-    const auto weight = [row = lane.row, next = lane.next_row, factors = lane.factors,
-                         beta = hn::Set(df, beta_), heat = heat_](std::size_t k) HWY_ATTR {
-      if (kAllDense) __builtin_prefetch(next + k);
+    const auto weight = [row = lane.row, factors = lane.factors, beta = hn::Set(df, beta_),
+                         heat = heat_](std::size_t k) HWY_ATTR {
       return hn::Mul(heat(hn::Add(hn::Load(df, row + k), beta)), hn::Load(df, factors + k));
     };
-    draws_.before[l] = own_weight(lane, lane.row[lane.topic]);
-    if constexpr (!kAllDense) draws_.after[l] = 0;
+    prefetch_third(lane, 1);
+    own_.in_word[l] = lane.row[lane.topic];
+    if constexpr (!kAllDense) {
+      std::fill_n(own_.in_list[l], kWidth, 0.0F);
+      draws_.after[l] = 0;
+    }
     sum_columns(vectors_, weight, lane.running, draws_.totals[l]);
   }
 
@@ -207,25 +241,24 @@ class WideKernel {
     float* running = lane.running;
     const Ints own = hn::Set(di, static_cast<std::int32_t>(lane.topic));
     const std::size_t end = lane.entries;
-    Ints own_count = hn::Zero(di);
     for (std::size_t column = 0; column < kWidth; column += hn::Lanes(df)) {
       Floats sum = hn::Zero(df);
+      Floats own_count = hn::Zero(df);
       for (std::size_t cell = column; cell < end + column; cell += kWidth) {
         const auto entries = hn::BitCast(du, hn::Load(df, row + cell));
         const Ints topics = hn::BitCast(di, hn::ShiftRight<16>(entries));
-        const Ints counts = hn::BitCast(di, hn::And(entries, hn::Set(du, 0xFFFF)));
-        own_count = hn::IfThenElse(hn::Eq(topics, own), counts, own_count);
-        Floats weights = hn::ConvertTo(df, counts);
+        Floats counts = hn::ConvertTo(df, hn::BitCast(di, hn::And(entries, hn::Set(du, 0xFFFF))));
+        own_count = hn::IfThenElse(hn::RebindMask(df, hn::Eq(topics, own)), counts, own_count);
         if constexpr (kHeated) {
-          weights = hn::Sub(heat_(hn::Add(weights, hn::Set(df, beta_))), hn::Set(df, heat_(beta_)));
+          counts = hn::Sub(heat_(hn::Add(counts, hn::Set(df, beta_))), hn::Set(df, heat_(beta_)));
         }
-        sum = hn::Add(sum, hn::Mul(weights, hn::GatherIndex(df, factors, topics)));
+        sum = hn::Add(sum, hn::Mul(counts, hn::GatherIndex(df, factors, topics)));
         hn::Store(sum, df, running + cell);
       }
       hn::Store(sum, df, draws_.totals[l] + column);
+      hn::Store(own_count, df, own_.in_list[l] + column);
     }
-    draws_.before[l] =
-        own_weight(lane, hn::GetLane(hn::ConvertTo(df, hn::SumOfLanes(di, own_count))));
+    own_.in_word[l] = 0;
     draws_.after[l] = heat_(beta_) * std::max(lane.factor_sum - lane.own_factor, 0.0F);
   }
 
@@ -242,32 +275,31 @@ class WideKernel {
   }
 
   HWY_NOINLINE std::size_t draw_smoothed(const Lane& lane, float uniform) const {
-    return draw_cell(lane.factors, vectors_, uniform, lane.running, lane.topic);
+    lane.factors[lane.topic] = 0;
+    const std::size_t topic = draw_cell(lane.factors, vectors_, uniform, lane.running, lane.topic);
+    lane.factors[lane.topic] = lane.own_factor;
+    return topic;
   }
 
   HWY_INLINE Move* put_back(std::size_t step, unsigned moved, Move* moves) {
-    if constexpr (kAllDense) {
-      for (std::size_t l = 0; l < active_; ++l)
-        lanes_[l].factors[lanes_[l].topic] = lanes_[l].own_factor;
+    for (std::size_t l = 0; l < active_; ++l) {
+      const Lane& lane = lanes_[l];
+      lane.factors[lane.topic] = lane.own_factor;
+      prefetch_third(lane, 2);
     }
-    for_each_bit(moved, [&](std::size_t l) HWY_ATTR {
+    for (const std::size_t l : SetBits{moved}) {
       Lane& lane = lanes_[l];
       const auto topic = static_cast<TopicId>(find_topic(l));
-      if constexpr (!kAllDense) lane.factors[lane.topic] = lane.own_factor;
       change_count(lane, lane.topic, -1);
       change_count(lane, topic, 1);
-      if constexpr (!kAllDense) lane.own_factor = lane.factors[lane.topic];
       topics_[lane.first_token + step] = topic;
       *moves++ = {words_[lane.first_token + step], static_cast<TopicId>(lane.topic), topic};
-    });
-    if constexpr (!kAllDense) {
-      for (std::size_t l = 0; l < active_; ++l)
-        lanes_[l].factors[lanes_[l].topic] = lanes_[l].own_factor;
     }
     return moves;
   }
 
   ColumnDraws draws_;
+  Own own_;
   std::array<Lane, kGroupLanes> lanes_;
   std::size_t active_ = 0;  // The lanes that have tokens left come first.
 
