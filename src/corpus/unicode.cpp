@@ -36,6 +36,14 @@ UScriptCode first_script(std::string_view word) {
   return uscript_getScript(take_character(word), &status);
 }
 
+bool is_all_in(std::string_view word, UScriptCode script) {
+  while (!word.empty()) {
+    if (is_ascii(word.front()) || uscript_hasScript(take_character(word), script) == 0)
+      return false;
+  }
+  return true;
+}
+
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
   for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
     text.replace(at, from.size(), to);
@@ -111,12 +119,9 @@ bool is_unspaced(std::string_view word) {
 
 bool is_hangul(std::string_view word) { return first_script(word) == USCRIPT_HANGUL; }
 
-bool is_all_hiragana(std::string_view word) {
-  while (!word.empty()) {
-    if (!uscript_hasScript(take_character(word), USCRIPT_HIRAGANA)) return false;
-  }
-  return true;
-}
+bool is_all_hiragana(std::string_view word) { return is_all_in(word, USCRIPT_HIRAGANA); }
+
+bool is_all_katakana(std::string_view word) { return is_all_in(word, USCRIPT_KATAKANA); }
 
 std::string_view opening(std::string_view text, std::size_t bytes) {
   constexpr std::size_t kLongestWord = 30;

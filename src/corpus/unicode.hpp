@@ -39,6 +39,7 @@ bool is_unspaced(std::string_view word);
 bool is_hangul(std::string_view word);
 
 bool is_all_hiragana(std::string_view word);
+bool is_all_katakana(std::string_view word);
 
 /// At most `bytes` from the start of `text`, cut between words where it has spaces.
 std::string_view opening(std::string_view text, std::size_t bytes);

@@ -87,19 +87,29 @@ bool is_encoded(std::string_view chunk) {
   return 3 * changes >= chunk.size();
 }
 
+/// An M, then no small letter, few spaces and more symbols than a heading has.
+bool is_uuencoded(std::string_view line) {
+  const auto is_code = [](char c) { return c >= ' ' && c <= '`'; };
+  const auto is_symbol = [](char c) { return !is_alnum(c) && !is_one_of(c, " .,-:/()"); };
+  return line.starts_with('M') && line.size() >= 24 && std::ranges::all_of(line, is_code) &&
+         std::ranges::count_if(line, is_symbol) >= 5 &&
+         8 * std::ranges::count(line, ' ') <= std::ssize(line);
+}
+
 }  // namespace
 
 std::optional<Debris> find_debris(std::string_view chunk) {
   std::size_t host_end = 0;  // Where the last thing that proved no host ends.
-  for (std::size_t at = 0; at + 1 < chunk.size(); ++at) {
+  for (std::size_t at = 0; at < chunk.size(); ++at) {
     std::optional<Debris> found;
     const char c = chunk[at];
     if (c == ':' && chunk.substr(at).starts_with("://")) {
       found = {kAddressTerm, back_over(chunk, at, is_letter), end_of_url(chunk, at)};
-    } else if (c == '@' && in_mailbox(chunk[at + 1])) {
+    } else if (c == '@') {
       found = {kAddressTerm, back_over(chunk, at, in_mailbox),
                forth_over(chunk, at + 1, in_mailbox)};
-    } else if (c == '.' && at > host_end && is_alnum(chunk[at - 1]) && is_alnum(chunk[at + 1])) {
+    } else if (c == '.' && at > host_end && at + 1 < chunk.size() && is_alnum(chunk[at - 1]) &&
+               is_alnum(chunk[at + 1])) {
       host_end = forth_over(chunk, at, in_host);
       if (!chunk.substr(host_end).starts_with('@')) found = host_at(chunk, at);
     } else if (c == '<') {
@@ -115,15 +125,9 @@ std::optional<Debris> find_debris(std::string_view chunk) {
 
 bool is_boilerplate(std::string_view line) {
   constexpr std::size_t kLongest = 160;
-  constexpr std::size_t kUuencoded = 61;
   if (line.size() > kLongest) return false;
   line = trim(line);
-  if (line.size() == kUuencoded && line.starts_with('M')) {
-    const auto is_code = [](char c) { return c >= ' ' && c <= '`'; };
-    const auto is_prose = [](char c) { return is_upper(c) || c == ' '; };
-    if (std::ranges::all_of(line, is_code) && std::ranges::count_if(line, is_prose) < 45)
-      return true;
-  }
+  if (is_uuencoded(line)) return true;
   if (line.ends_with("writes:") || line.ends_with("wrote:")) {
     return line.find_first_of("@<") != std::string_view::npos;
   }

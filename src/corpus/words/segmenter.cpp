@@ -61,13 +61,21 @@ class Segmenter::Boundaries {
     iterator_->setText(text_.getAlias(), status);
     check(status);
     segments.clear();
+    bool after_katakana = false;
     for (std::uint32_t begin = 0; begin < text.size();) {
       const auto end = static_cast<std::uint32_t>(iterator_->next());
       const std::string_view segment = text.substr(begin, end - begin);
       // ICU's own verdict misses a word that ends in a joiner, as in "edge_".
       const bool is_word =
           iterator_->getRuleStatus() >= UBRK_WORD_NONE_LIMIT || has_letter(segment);
-      segments.push_back({{std::exchange(begin, end), end}, is_word});
+      // The dictionary cuts a borrowed word that it lacks in syllables, so katakana stay together.
+      const bool katakana = is_word && is_all_katakana(segment);
+      if (std::exchange(after_katakana, katakana) && katakana) {
+        segments.back().place.end = end;
+      } else {
+        segments.push_back({{begin, end}, is_word});
+      }
+      begin = end;
     }
   }
 
