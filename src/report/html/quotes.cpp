@@ -93,7 +93,7 @@ class Describer {
       done = end;
     }
     const bool cut = !text.empty() && words.size() < corpus_.documents[row].size();
-    const std::string rest = printable(text.substr(done)) + (cut ? " …" : "");
+    const std::string rest = printable(text.substr(done)) + (cut ? "\u00A0…" : "");
     if (!rest.empty()) parts.push_back(rest);
     return parts;
   }

@@ -72,6 +72,7 @@ function writeFrame() {
     counted(counts.documents, unit),
     counted(counts.words, 'word'),
     counted(counts.tokens, 'token'),
+    ...(documents.length ? [`this page quotes ${counted(documents.length, unit)}`] : []),
   ].join(' · ');
   byId('tabs').append(...tabs.map((tab) => html('a', {href: `#${tab.toLowerCase()}`}, tab)));
   byId('footer').textContent = [

@@ -1,5 +1,5 @@
 // The kinds of chart. Each gives {height, marks} for a width in pixels.
-/* global svg, percent, counted, fitText */
+/* global svg, percent, counted, textWidth, fitText */
 /* exported scale, ticks, barChart, lineChart, timeChart, sparkline, hueStyle, shareTip */
 
 function hueStyle(topic) {
@@ -33,9 +33,11 @@ function shareTip({group, mean, lower, upper}) {
 }
 
 /** A row has label, value, text and style, and may have href, tip, behind, lower and upper. */
-function barChart(rows, width, labelShare = 0.3) {
+function barChart(rows, width) {
   const pitch = 23;
-  const left = Math.round(Math.min(width * labelShare + 10, 280));
+  const left = Math.round(
+    Math.min(width * 0.42, Math.max(90, 12 + textWidth(...rows.map(({label}) => label)))),
+  );
   const most = Math.max(...rows.map((row) => Math.max(row.value, row.behind || 0, row.upper || 0)));
   const x = scale([0, most], [0, width - left - 54]);
   const bar = (kind, value) =>
@@ -79,13 +81,15 @@ function bandThrough(points, x, y) {
 }
 
 /** A point has x, y and tip, and may have lower and upper. A tick is [value, label]. */
-function lineChart({points, xTicks, yRange, yFormat, width, height, left = 44}) {
+function lineChart({points, xTicks, yRange, yFormat, caption, width, height}) {
+  const left = 44;
   const bottom = height - 22;
   const x = scale([points[0].x, points[points.length - 1].x], [left + 8, width - 16]);
-  const y = scale(yRange, [bottom, 8]);
+  const y = scale(yRange, [bottom, caption ? 28 : 8]);
   const spacing = (width - left) / points.length;
   const marks = [
-    ticks(yRange, height / 45).map((value) => [
+    caption && svg('text', {y: 12}, caption),
+    ticks(yRange, Math.max(4, height / 45)).map((value) => [
       svg('line', {class: 'grid', x1: left, x2: width, y1: y(value), y2: y(value)}),
       svg('text', {class: 'end', x: left - 6, y: y(value) + 4}, yFormat(value)),
     ]),
@@ -123,25 +127,21 @@ function timeTicks(trend, count) {
   return chosen;
 }
 
-/**
- * A topic's share over time. A wide interval is cut at the top, so that it cannot flatten the
- * line.
- */
-function timeChart(trend, topic, width, height, withTips = true) {
+/** A topic's share over time. A `small` chart has no caption and no points to point at. */
+function timeChart(trend, topic, {width, height, small}) {
   const shares = trend.shares(topic);
-  const highest = Math.max(...shares.map(({mean}) => mean));
-  const top =
-    Math.min(Math.max(highest, ...shares.map(({upper}) => upper || 0)), 1.6 * highest) || 0.01;
+  const top = Math.max(1e-4, ...shares.map(({mean, upper}) => upper || mean));
   const points = shares.map((share) => ({
     x: share.group.time,
     y: share.mean,
     lower: share.lower,
-    upper: Math.min(share.upper, top),
-    tip: (withTips || shares.length === 1) && shareTip(share),
+    upper: share.upper,
+    tip: (!small || shares.length === 1) && shareTip(share),
   }));
   const yFormat = (value) => `${Number((100 * value).toPrecision(3))}%`;
-  const xTicks = timeTicks(trend, width / 70);
-  const {marks} = lineChart({points, xTicks, yRange: [0, top], yFormat, width, height});
+  const xTicks = timeTicks(trend, width / 55);
+  const caption = !small && `Mean share of topic ${topic.id} by ${trend.label}`;
+  const {marks} = lineChart({points, xTicks, yRange: [0, top], yFormat, caption, width, height});
   return {height, marks: svg('g', {style: hueStyle(topic)}, marks)};
 }
 

@@ -4,7 +4,7 @@
 /* exported excerptItem, documentList, documentsView, documentView, selectionNote */
 
 /** Far enough apart to tell in running text, which the topics' own hues need not be. */
-const markerHues = [215, 32, 140, 325, 265, 180];
+const markerHues = [255, 60, 150, 350, 305, 200];
 
 function documentTitle(quoted) {
   return quoted.passage ? `${quoted.id}, passage ${quoted.passage}` : quoted.id;
@@ -30,7 +30,7 @@ function markedText(quoted, styleOf) {
   );
 }
 
-function excerptItem(quoted, topic = quoted.mixture[0].item, share = quoted.mixture[0].value) {
+function excerptItem(quoted, topic, share) {
   const fields = quoted.fields.slice(0, 3).map(([, value]) => [' · ', html('bdi', {}, value)]);
   return html(
     'li',
@@ -56,7 +56,12 @@ function excerptItem(quoted, topic = quoted.mixture[0].item, share = quoted.mixt
 }
 
 function documentList(list) {
-  return pagedList('excerpts wide', list, (quoted) => excerptItem(quoted), 30);
+  return pagedList(
+    'excerpts wide',
+    list,
+    (quoted) => excerptItem(quoted, quoted.mixture[0].item, quoted.mixture[0].value),
+    30,
+  );
 }
 
 function selectionNote() {
@@ -115,7 +120,7 @@ function documentView(index) {
     href: `#topic/${item.id}`,
     value,
     text: percent(value),
-    style: styleOf(item) || '--saturation:0%',
+    style: styleOf(item) || '--vividness:0',
   }));
   const rest = 1 - quoted.mixture.reduce((sum, {value}) => sum + value, 0);
   const mixture = figure({
@@ -127,7 +132,7 @@ function documentView(index) {
         ? `The shares are those of the whole ${unit}.`
         : 'It has no word that the model knows, so these are the prior’s shares.',
     ],
-    draw: (width) => barChart(rows, width, 0.45),
+    draw: (width) => barChart(rows, width),
   });
   const facts = [
     ...quoted.fields,

@@ -1,5 +1,5 @@
 // Building nodes and formatting numbers. Strings only ever become text nodes or attribute values.
-/* exported html, svg, percent, whole, counted, fitText, download */
+/* exported html, svg, percent, whole, counted, textWidth, fitText, download */
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -39,15 +39,18 @@ function counted(number, noun) {
 }
 
 const ruler = document.createElement('canvas').getContext('2d');
+ruler.font = `12px ${getComputedStyle(document.body).fontFamily}`;
 
-/** Cuts a chart's label to a width in pixels, as SVG text cannot do by itself. */
+/** Of the widest of some labels of a chart, in pixels. */
+function textWidth(...texts) {
+  return Math.ceil(Math.max(0, ...texts.map((text) => ruler.measureText(text).width)));
+}
+
+/** Cuts a chart's label to a width, as SVG text cannot do by itself. */
 function fitText(text, width) {
-  ruler.font = `12px ${getComputedStyle(document.body).fontFamily}`;
-  if (ruler.measureText(text).width <= width) return text;
+  if (textWidth(text) <= width) return text;
   const letters = [...text];
-  while (letters.length > 1 && ruler.measureText(`${letters.join('')}…`).width > width) {
-    letters.pop();
-  }
+  while (letters.length > 1 && textWidth(`${letters.join('')}…`) > width) letters.pop();
   return `${letters.join('')}…`;
 }
 

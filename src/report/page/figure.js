@@ -15,6 +15,17 @@ const painted = [
   'text-anchor',
 ];
 
+const swatch = document.createElement('canvas').getContext('2d', {willReadFrequently: true});
+
+/** Drawing programs know no oklch(), so such a colour is painted and read back as #rrggbb. */
+function portable(value) {
+  if (!value.startsWith('oklch')) return value.replace(/^([\d.]+)px$/, '$1');
+  swatch.fillStyle = value;
+  swatch.fillRect(0, 0, 1, 1);
+  const channels = [...swatch.getImageData(0, 0, 1, 1).data].slice(0, 3);
+  return `#${channels.map((channel) => channel.toString(16).padStart(2, '0')).join('')}`;
+}
+
 /** A copy that needs no style sheet, in light colours on white whatever the page shows. */
 function standalone(chart, title) {
   const root = document.documentElement;
@@ -28,7 +39,7 @@ function standalone(chart, title) {
     const style = getComputedStyle(node);
     for (const name of painted) {
       if (node.matches('text') || !/^(font|text)-/.test(name)) {
-        copies[i].setAttribute(name, style.getPropertyValue(name));
+        copies[i].setAttribute(name, portable(style.getPropertyValue(name)));
       }
     }
   });

@@ -1,5 +1,5 @@
 // The topic map: one disc a topic, its area in proportion to the topic's share.
-/* global svg, percent, fitText, topics, labelOf, topWords, scale, hueStyle, figure */
+/* global svg, percent, fitText, topics, labelOf, rankedWords, scale, hueStyle, figure */
 /* exported topicMap */
 
 /** Moves overlapping discs apart, a little at a time, within the frame. */
@@ -30,7 +30,7 @@ function separate(discs, width, height) {
 
 /** Both axes have one scale, so that distances are not stretched. */
 function placeDiscs(mapped, width, height) {
-  const covered = mapped.length > 30 ? 0.24 : 0.2;
+  const covered = mapped.length > 2 ? 0.27 : 0.12;
   const radius = ({share}) => Math.max(2, Math.sqrt((covered * share * width * height) / Math.PI));
   const margin = Math.max(...mapped.map(radius)) + 6;
   const ranges = [0, 1]
@@ -57,8 +57,9 @@ function placeDiscs(mapped, width, height) {
 
 /** The list beside the map has the same links, so the keyboard skips these. */
 function drawDisc({topic, x, y, r}) {
-  const worded = r >= 24;
-  const caption = topic.name || topWords(topic, 1).join('');
+  const worded = r >= 22;
+  const telling = rankedWords(topic, Math.floor(topic.rankings.length / 2))[0];
+  const caption = topic.name || (telling ? telling.item.text : '');
   return svg(
     'a',
     {
@@ -76,7 +77,7 @@ function drawDisc({topic, x, y, r}) {
         {class: `ink middle ${r < 12 ? 'tiny' : 'strong'}`, y: worded ? -3 : r < 12 ? 3 : 4},
         topic.id,
       ),
-    worded && svg('text', {class: 'ink middle', y: 12}, fitText(caption, 2 * r - 6)),
+    worded && svg('text', {class: 'ink middle', y: 12}, fitText(caption, 2 * r)),
   );
 }
 

@@ -43,7 +43,7 @@ const angleOf = ({place}) => (place ? Math.atan2(place[1], place[0]) : 0);
 [...topics]
   .sort((a, b) => angleOf(a) - angleOf(b))
   .forEach((topic, rank) => {
-    topic.hue = Math.round(215 + (360 * rank) / topics.length) % 360;
+    topic.hue = Math.round(255 + (360 * rank) / topics.length) % 360;
   });
 
 /** A trend's `shares(topic)` has one entry a group. Those over time leave out undated groups. */
@@ -59,8 +59,9 @@ const trends = data.trends
         return {group, mean, lower: Math.max(0, mean - margin), upper: Math.min(1, mean + margin)};
       });
     for (const group of groups) group.label = group.label || '(no value)';
-    const plain = !overTime || trend.period === trend.column.toLowerCase();
-    const label = plain ? trend.column : `${trend.column} (${trend.period})`;
+    const repeats = trend.column.toLowerCase() === 'year';
+    const dated = repeats ? trend.period : `${trend.column} (${trend.period})`;
+    const label = overTime ? dated : trend.column;
     const undated = total(trend.groups) - total(groups);
     return {...trend, index, overTime, groups, shares, label, undated};
   })

@@ -18,7 +18,7 @@ const mainTimeline = trends.find((trend) => trend.overTime);
 
 function topicRow(topic) {
   const best = rankedWords(topic)
-    .slice(0, 12)
+    .slice(0, 10)
     .map(({item}, rank) => [html(rank < 3 && !topic.name ? 'b' : 'span', {}, item.text), ' ']);
   return html(
     'li',

@@ -4,7 +4,7 @@
 /* exported searchView, wordsNote */
 
 /** Ignores case and accents, and takes the words of a phrase with spaces or underscores. */
-function searchKey(text) {
+function plainSpelling(text) {
   return text
     .normalize('NFKD')
     .toLowerCase()
@@ -17,6 +17,13 @@ function searchKey(text) {
     .normalize('NFC');
 }
 
+const searchKeys = new Map();
+
+function searchKey(text) {
+  if (!searchKeys.has(text)) searchKeys.set(text, plainSpelling(text));
+  return searchKeys.get(text);
+}
+
 function wordsNote() {
   return words.length === data.counts.words
     ? `It holds all ${counted(words.length, 'word')}.`
@@ -25,10 +32,10 @@ function wordsNote() {
 
 /** The word itself, then those that start with it, then those that contain it; commonest first. */
 function findWords(wanted) {
-  for (const word of words) word.key = word.key || searchKey(word.text);
-  const closeness = ({key}) => (key === wanted ? 0 : key.startsWith(wanted) ? 1 : 2);
+  const closeness = ({text}) =>
+    searchKey(text) === wanted ? 0 : searchKey(text).startsWith(wanted) ? 1 : 2;
   return words
-    .filter(({key}) => key.includes(wanted))
+    .filter(({text}) => searchKey(text).includes(wanted))
     .sort((a, b) => closeness(a) - closeness(b) || b.count - a.count);
 }
 
@@ -55,14 +62,22 @@ function wordRow(word) {
   );
 }
 
+/** A copy of a document in which just some words stand out. */
+function markOnly(quoted, isWanted) {
+  const largest = quoted.mixture[0].item.id;
+  const remark = (part) => (Array.isArray(part) ? [part[0], largest, isWanted(part)] : part);
+  return {...quoted, text: quoted.text.map(remark)};
+}
+
 function searchView(query) {
   const wanted = searchKey(query);
   if (!wanted) return null;
   const found = findWords(wanted);
   const named = topics.filter((topic) => topic.name && searchKey(labelOf(topic)).includes(wanted));
-  const quoting = documents.filter(({text}) =>
-    text.some((part) => Array.isArray(part) && searchKey(part[0]) === wanted),
-  );
+  const isWanted = (part) => Array.isArray(part) && searchKey(part[0]) === wanted;
+  const quoting = documents
+    .filter(({text}) => text.some(isWanted))
+    .map((quoted) => markOnly(quoted, isWanted));
   const nothing = html(
     'p',
     {},

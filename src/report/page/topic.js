@@ -7,6 +7,12 @@
 const lastStep = topics[0].rankings.length - 1;
 let relevanceStep = lastStep;
 
+function wordBar({item: word, value}, topic) {
+  const tip = `${word.text}: ${whole(value)} of its ${counted(word.count, 'token')}`;
+  const link = {label: word.text, href: wordHref(word.text), tip};
+  return {...link, value, behind: word.count, text: whole(value), style: hueStyle(topic)};
+}
+
 function wordBars(topic) {
   const shown = html('output');
   const slider = html('input', {
@@ -24,18 +30,7 @@ function wordBars(topic) {
     shown.textContent = `λ = ${(relevanceStep / lastStep).toFixed(1)}`;
     slider.setAttribute('aria-valuetext', shown.textContent);
     return barChart(
-      rankedWords(topic, relevanceStep).map(({item, value}) => ({
-        label: item.text,
-        href: wordHref(item.text),
-        value,
-        behind: item.count,
-        text: whole(value),
-        tip: `${item.text}: ${whole(value)} of its ${counted(
-          item.count,
-          'token',
-        )} are in this topic`,
-        style: hueStyle(topic),
-      })),
+      rankedWords(topic, relevanceStep).map((entry) => wordBar(entry, topic)),
       width,
     );
   };

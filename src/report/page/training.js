@@ -11,11 +11,19 @@ function trainingCurve() {
     title: 'Training curve',
     file: 'training-curve',
     note:
-      'ln p(w,z) per token by sweep. It shows whether the chain has settled; it is a training figure, ' +
-      'so compare models by held-out perplexity.',
+      'Unless the priors are fixed, the early sweeps are a warm-up, so judge the end of the curve. ' +
+      'It is a training figure: compare models by held-out perplexity.',
     draw: (width) => {
       const xTicks = ticks(sweeps, width / 80, 1).map((sweep) => [sweep, whole(sweep)]);
-      return lineChart({points, xTicks, yRange, yFormat: String, width, height: 300});
+      return lineChart({
+        points,
+        xTicks,
+        yRange,
+        yFormat: String,
+        caption: 'ln p(w,z) per token by sweep',
+        width,
+        height: 300,
+      });
     },
   });
 }

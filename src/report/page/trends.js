@@ -1,10 +1,10 @@
 // Topic shares over time and by group.
-/* global html, svg, percent, whole, counted, fitText, data, topics, trends, labelOf, figure */
+/* global html, svg, percent, whole, counted, textWidth, fitText, data, topics, trends, labelOf, figure */
 /* global barChart, timeChart, hueStyle, shareTip, choice */
 /* exported topicTrend, trendsView */
 
 const mostBars = 15;
-const topicsOnAPage = 48;
+const mostCells = 6000;
 
 function trendNote(trend) {
   const undated =
@@ -18,7 +18,7 @@ function topicTrend(trend, topic) {
     return figure({
       ...about,
       note: trendNote(trend),
-      draw: (width) => timeChart(trend, topic, width, 250),
+      draw: (width) => timeChart(trend, topic, {width, height: 340}),
     });
   }
   const rows = trend
@@ -63,72 +63,62 @@ function timePanels(trend, shown, width) {
       svg(
         'g',
         {transform: 'translate(0 20)'},
-        timeChart(trend, topic, pitchX - 12, pitchY - 36, false).marks,
+        timeChart(trend, topic, {width: pitchX - 12, height: pitchY - 36, small: true}).marks,
       ),
     ),
   );
   return {height: Math.ceil(shown.length / columns) * pitchY, marks};
 }
 
+/** Names above the columns of a grid: level if they fit, and otherwise slanted. */
+function columnHeads(labels, left, pitch) {
+  const widest = Math.min(textWidth(...labels), 130);
+  const level = widest < pitch - 6;
+  const height = level ? 22 : Math.round(0.72 * widest) + 20;
+  const marks = labels.map((label, i) => {
+    const transform = `translate(${left + (i + 0.5) * pitch} ${height - 6}) rotate(${level ? 0 : -45})`;
+    return svg('text', {class: level ? 'label middle' : 'label', transform}, fitText(label, 130));
+  });
+  return {height, marks};
+}
+
 /** A row a topic and a column a group. It is wider than its frame if it must be. */
 function groupGrid(trend, shown, available) {
-  const [left, top, pitchY] = [Math.min(230, Math.round(available * 0.45)), 100, 24];
+  const [left, right, pitchY] = [Math.min(230, Math.round(available * 0.45)), 80, 24];
   const pitchX = Math.max(
-    22,
-    Math.min(90, Math.floor((available - left - 70) / trend.groups.length)),
+    24,
+    Math.min(110, Math.floor((available - left - right) / trend.groups.length)),
+  );
+  const heads = columnHeads(
+    trend.groups.map(({label}) => label),
+    left,
+    pitchX,
   );
   const table = shown.map((topic) => trend.shares(topic));
-  const most = Math.max(...table.map((row) => Math.max(...row.map(({mean}) => mean))));
+  const most = Math.max(1e-4, ...table.map((row) => Math.max(...row.map(({mean}) => mean))));
   const cell = (share, i) => {
     const x = left + i * pitchX;
-    const strength = Math.sqrt(share.mean / most);
+    const box = {class: 'cell', x, y: 1, width: pitchX - 2, height: pitchY - 2, rx: 2};
+    const strength = Math.sqrt(share.mean / most).toFixed(2);
+    const points = Math.round(100 * share.mean);
     return [
-      svg(
-        'rect',
-        {
-          class: 'cell',
-          x,
-          y: 1,
-          width: pitchX - 2,
-          height: pitchY - 2,
-          rx: 2,
-          'fill-opacity': strength.toFixed(2),
-        },
-        svg('title', {}, shareTip(share)),
-      ),
-      pitchX >= 36 &&
-        share.mean >= 0.005 &&
-        svg(
-          'text',
-          {class: 'label middle inert', x: x + pitchX / 2 - 1, y: 16},
-          percent(share.mean, 0),
-        ),
+      svg('rect', {...box, 'fill-opacity': strength}, svg('title', {}, shareTip(share))),
+      points > 0 &&
+        svg('text', {class: 'label middle inert', x: x + pitchX / 2 - 1, y: 16}, points),
     ];
   };
-  const marks = [
-    trend.groups.map(({label}, i) =>
-      svg(
-        'text',
-        {
-          class: 'label',
-          transform: `translate(${left + (i + 0.5) * pitchX} ${top - 6}) rotate(-45)`,
-        },
-        fitText(label, 120),
-      ),
+  const rows = shown.map((topic, row) =>
+    svg(
+      'g',
+      {transform: `translate(0 ${heads.height + row * pitchY})`},
+      svg('a', {href: `#topic/${topic.id}`}, topicLabel(topic, left - 10, {y: 16})),
+      table[row].map(cell),
     ),
-    shown.map((topic, row) =>
-      svg(
-        'g',
-        {transform: `translate(0 ${top + row * pitchY})`},
-        svg('a', {href: `#topic/${topic.id}`}, topicLabel(topic, left - 10, {y: 16})),
-        table[row].map(cell),
-      ),
-    ),
-  ];
+  );
   return {
-    width: Math.max(available, left + trend.groups.length * pitchX + 70),
-    height: top + shown.length * pitchY,
-    marks,
+    width: Math.max(available, left + trend.groups.length * pitchX + right),
+    height: heads.height + shown.length * pitchY,
+    marks: [heads.marks, rows],
   };
 }
 
@@ -139,6 +129,10 @@ function shellWord(text) {
 function trendsView(argument) {
   const [index, page = 0] = argument.split('/').map(Number);
   const trend = trends[index];
+  const grid = trend && !trend.overTime;
+  const topicsOnAPage = grid
+    ? Math.max(10, Math.min(100, Math.floor(mostCells / trend.groups.length)))
+    : 60;
   const shown = topics.slice(page * topicsOnAPage, (page + 1) * topicsOnAPage);
   const messages = data.warnings.map((text) =>
     html('p', {class: 'warning'}, text[0].toUpperCase() + text.slice(1), '.'),
@@ -168,7 +162,7 @@ function trendsView(argument) {
           'By',
           trends.map(({label}) => label),
           index,
-          (i) => (location.hash = `trends/${i}/${page}`),
+          (i) => (location.hash = `trends/${i}`),
         ),
         pages.length > 1 &&
           choice('Topics', pages, page, (i) => (location.hash = `trends/${index}/${i}`)),
@@ -177,7 +171,7 @@ function trendsView(argument) {
         trendNote(trend),
         trend.overTime
           ? ' Each chart has its own scale.'
-          : ' Point at a cell, or open a topic, for intervals.',
+          : ' Cells are in per cent; point at one, or open a topic, for intervals.',
         ' For the numbers: ',
         html('code', {}, `polya export RUN shares --by ${shellWord(trend.column)}${period}`),
       ],
