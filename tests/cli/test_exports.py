@@ -98,6 +98,9 @@ def test_shares_are_t_intervals_of_doc_topics(polya, sample_run, doc_topics):
         assert [row[column] for row in rows[::8]] == sorted(set(values))
         for row in rows:
             own = theta[values == row[column], int(row["topic"])]
+            if len(own) == 1:
+                assert (float(row["mean"]), row["lower"], row["upper"]) == (own[0], "", "")
+                continue
             margin = stats.t.ppf(0.975, len(own) - 1) * stats.sem(own)
             expected = [len(own), *np.clip(own.mean() + np.array([0, -margin, margin]), 0, 1)]
             got = [float(row[name]) for name in ("n", "mean", "lower", "upper")]

@@ -1,7 +1,9 @@
 """MALLET's files, both ways. With POLYA_MALLET set, against MALLET itself."""
 
 import gzip
+import os
 import re
+import shutil
 import subprocess
 
 import pytest
@@ -12,6 +14,16 @@ STATE = HEADER + (
     "2 NA 0 2 bolt 1\n2 NA 1 1 plum 1\n2 NA 2 2 bolt 1\n2 NA 3 0 pear 0\n"
 )
 AS_THEY_ARE = ["--keep-sequence", "--preserve-case", "--token-regex", r"\S+"]
+
+# MALLET's command line prints no likelihood until it has sampled, so this asks its library.
+ASK_MALLET = """
+class Likelihood {
+  public static void main(String[] arguments) throws Exception {
+    var model = cc.mallet.topics.ParallelTopicModel.read(new java.io.File(arguments[0]));
+    System.out.println(model.modelLogLikelihood() / model.totalTokens);
+  }
+}
+"""
 
 
 def imported(polya, folder, state):
@@ -73,14 +85,30 @@ def test_a_bad_state_is_refused(polya, tmp_path, state, message):
     assert not (tmp_path / "run").exists()
 
 
-def test_mallet_resumes_from_polya_and_polya_reads_mallet(polya, mallet, sample_run, tmp_path):
-    texts, data, ours, theirs = (tmp_path / name for name in ("txt", "data", "a.gz", "b.gz"))
+@pytest.fixture(scope="module")
+def resume(polya, mallet, sample_run, tmp_path_factory):
+    """Runs MALLET on from the state of the sample's run."""
+    folder = tmp_path_factory.mktemp("mallet")
+    texts, data, state = (folder / name for name in ("texts", "data", "state.gz"))
     polya("export", sample_run, "mallet-corpus", "-o", texts)
-    polya("export", sample_run, "mallet-state", "-o", ours)
+    polya("export", sample_run, "mallet-state", "-o", state)
     run_mallet(mallet, "import-file", "--input", texts, "--output", data, *AS_THEY_ARE)
+    start = ["train-topics", "--input", data, "--input-state", state, "--num-topics", 8]
+    return lambda *options: run_mallet(mallet, *start, *options)
 
-    resume = ["train-topics", "--input", data, "--input-state", ours, "--num-topics", 8]
-    log = run_mallet(mallet, *resume, "--num-iterations", 10, "--output-state", theirs)
-    polya("import-mallet", theirs, "-o", tmp_path / "run")
-    assert likelihood(polya, tmp_path / "run") == pytest.approx(last_likelihood(log), abs=1e-4)
-    assert last_likelihood(log) == pytest.approx(likelihood(polya, sample_run), abs=0.1)
+
+@pytest.mark.skipif(not shutil.which("javac"), reason="there is no Java compiler")
+def test_mallet_gives_our_state_our_likelihood(polya, mallet, resume, sample_run, tmp_path):
+    resume("--num-iterations", 0, "--output-model", tmp_path / "model")
+    (tmp_path / "Likelihood.java").write_text(ASK_MALLET)
+    places = ("class", "target/classes", "target/dependency/*", "lib/*")
+    class_path = os.pathsep.join(str(mallet.parents[1] / place) for place in places)
+    command = ["java", "-cp", class_path, tmp_path / "Likelihood.java", tmp_path / "model"]
+    theirs = float(subprocess.run(command, check=True, capture_output=True).stdout)
+    assert theirs == pytest.approx(likelihood(polya, sample_run), abs=1e-5)
+
+
+def test_we_give_mallets_state_its_likelihood(polya, resume, tmp_path):
+    log = resume("--num-iterations", 10, "--output-state", tmp_path / "state.gz")
+    polya("import-mallet", tmp_path / "state.gz", "-o", tmp_path / "run")
+    assert likelihood(polya, tmp_path / "run") == pytest.approx(last_likelihood(log), abs=2e-5)
