@@ -17,9 +17,8 @@ struct SelectOptions {
   static constexpr double kHoldout = 0.1;
 
   std::vector<int> topics{5, 10, 20, 50, 100};  ///< Tried from the smallest.
-  int chains = 2;                               ///< For each, with the seeds train.seed, + 1, ...
   std::optional<double> alpha_sum;  ///< In place of train.alpha, shared among the topics.
-  TrainOptions train;               ///< Its `topics` is not used.
+  TrainOptions train{.chains = 2};  ///< Its `topics` is not used.
 };
 
 /// Throws InputError unless every option is in range.
@@ -50,8 +49,7 @@ struct Selection {
 };
 
 struct SelectObserver {
-  /// Gives the observer for the sweeps of one chain, numbered from 0.
-  std::function<SweepObserver(int topics, int chain)> chain_started;
+  std::function<void(int topics, const SweepReport&)> swept;
   std::function<void(const Candidate&)> candidate_finished;
 };
 

@@ -26,6 +26,10 @@ std::unique_ptr<Command> make_info();
 std::unique_ptr<Command> make_import_mallet();
 
 // Applying and judging a model
+std::unique_ptr<Command> make_infer();
+std::unique_ptr<Command> make_evaluate();
+std::unique_ptr<Command> make_select();
+std::unique_ptr<Command> make_generate();
 
 // Exploring a prior
 std::unique_ptr<Command> make_dirichlet();
@@ -55,6 +59,10 @@ inline std::vector<NamedCommand> commands() {
       {"import-mallet", make_import_mallet},
 
       // Applying and judging a model
+      {"infer", make_infer},
+      {"evaluate", make_evaluate},
+      {"select", make_select},
+      {"generate", make_generate},
 
       // Exploring a prior
       {"dirichlet", make_dirichlet},

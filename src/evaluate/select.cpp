@@ -1,7 +1,5 @@
 #include "polya/select.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <numeric>
 #include <set>
@@ -17,28 +15,28 @@ namespace {
 // Perplexities this close count as equal, and the smaller model is preferred.
 constexpr double kSamePerplexity = 1.005;
 
-TrainOptions chain_options(const SelectOptions& options, int topics, int chain) {
+TrainOptions options_for(const SelectOptions& options, int topics) {
   TrainOptions result = options.train;
   result.topics = topics;
-  result.seed += static_cast<std::uint64_t>(chain);
   if (options.alpha_sum) result.alpha = *options.alpha_sum / topics;
   return result;
 }
 
 Candidate try_topics(const Corpus& corpus, const SelectOptions& options, int topics,
                      const SelectObserver& observer) {
+  Trained trained = train(corpus, options_for(options, topics), [&](const SweepReport& report) {
+    if (observer.swept) observer.swept(topics, report);
+  });
+  std::vector<Model> models = std::move(trained.other_chains);
+  models.insert(models.begin(), std::move(trained.model));
+
   const int threads = options.train.threads;
+  const auto chains = static_cast<double>(models.size());
   Candidate result{.topics = topics};
-  std::vector<Model> models;
   std::vector<Coherence> coherences;
-  for (int chain = 0; chain < options.chains; ++chain) {
-    const SweepObserver sweeps =
-        observer.chain_started ? observer.chain_started(topics, chain) : SweepObserver();
-    const Model& model =
-        models.emplace_back(train(corpus, chain_options(options, topics, chain), sweeps).model);
-    const HeldOutScore score = held_out_score(model, corpus, {.threads = threads});
-    result.perplexity += score.perplexity() / options.chains;
-    result.exclusivity += diagnose(model).exclusivity / options.chains;
+  for (const Model& model : models) {
+    result.perplexity += held_out_score(model, corpus, {.threads = threads}).perplexity() / chains;
+    result.exclusivity += diagnose(model).exclusivity / chains;
     coherences.push_back(mean(coherence(model, corpus, {.threads = threads})));
   }
   result.coherence = mean(coherences);
@@ -53,10 +51,7 @@ Candidate try_topics(const Corpus& corpus, const SelectOptions& options, int top
 
 void validate(const SelectOptions& options) {
   if (options.topics.empty()) throw InputError("give some numbers of topics, such as 10,20,50");
-  if (options.chains < 1) {
-    throw InputError(fmt::format("chains must be at least 1, not {}", options.chains));
-  }
-  for (const int topics : options.topics) validate(chain_options(options, topics, 0));
+  for (const int topics : options.topics) validate(options_for(options, topics));
 }
 
 Recommendation recommend(std::span<const Candidate> candidates) {
