@@ -2,6 +2,7 @@
 // in the same order.
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "model/dense_rows.hpp"
 #include "model/document_fitter.hpp"
@@ -57,18 +58,14 @@ class DenseFit {
 
   /// gamma_wk ∝ phi_kw alpha_k
   void start() {
-    for (std::size_t i = 0; i < words_.size(); ++i) {
+    std::fill_n(counts_, width_, 0.0F);
+    std::fill_n(gamma_, words_.size() * width_, 0.0F);
+    update_in_blocks(kBlock, [this](std::size_t i, float* weights) HWY_ATTR {
       const float* phi = phi_[words_[i].word];
-      float* gamma = gamma_ + i * width_;
-      const float sum = store_and_sum(width_, gamma, [&](std::size_t k) HWY_ATTR {
-        return hn::Mul(hn::Load(kFloats, phi + k), hn::Load(kFloats, alpha_ + k));
+      return store_and_sum(width_, weights, [phi, alpha = alpha_](std::size_t k) HWY_ATTR {
+        return hn::Mul(hn::Load(kFloats, phi + k), hn::Load(kFloats, alpha + k));
       });
-      const auto scale = hn::Set(kFloats, 1 / sum);
-      for (std::size_t k = 0; k < width_; k += hn::Lanes(kFloats)) {
-        hn::Store(hn::Mul(hn::Load(kFloats, gamma + k), scale), kFloats, gamma + k);
-      }
-    }
-    recount();
+    });
   }
 
   /// Updates every word once, and gives the number of tokens that moved. The words of a block do
@@ -77,12 +74,8 @@ class DenseFit {
   float pass() {
     std::copy_n(counts_, width_, earlier_counts_);
     const std::size_t block = std::clamp<std::size_t>(words_.size() / kBlock, 1, kBlock);
-    std::array<float, kBlock> sums{};
-    for (std::size_t first = 0; first < words_.size(); first += block) {
-      const std::size_t size = std::min(block, words_.size() - first);
-      for (std::size_t b = 0; b < size; ++b) sums[b] = weigh(first + b, weights_ + b * width_);
-      for (std::size_t b = 0; b < size; ++b) move(first + b, weights_ + b * width_, sums[b]);
-    }
+    update_in_blocks(block,
+                     [this](std::size_t i, float* weights) HWY_ATTR { return weigh(i, weights); });
     return store_and_sum(width_, earlier_counts_,
                          [&](std::size_t k) HWY_ATTR {
                            return hn::AbsDiff(hn::Load(kFloats, counts_ + k),
@@ -91,21 +84,22 @@ class DenseFit {
            2;
   }
 
-  /// n_k afresh, without the rounding errors of the updates.
-  const float* recount() {
-    std::fill_n(counts_, width_, 0.0F);
-    for (std::size_t i = 0; i < words_.size(); ++i) {
-      const auto count = hn::Set(kFloats, words_[i].count);
-      for (std::size_t k = 0; k < width_; k += hn::Lanes(kFloats)) {
-        const auto share = hn::Mul(count, hn::Load(kFloats, gamma_ + i * width_ + k));
-        hn::Store(hn::Add(hn::Load(kFloats, counts_ + k), share), kFloats, counts_ + k);
-      }
-    }
-    return counts_;
+  void finish(std::span<double> counts) const {
+    for (std::size_t k = 0; k < counts.size(); ++k) counts[k] = std::abs(counts_[k]);
   }
 
  private:
   static constexpr std::size_t kBlock = 8;
+
+  template <typename Weigh>
+  HWY_INLINE void update_in_blocks(std::size_t block, const Weigh& weigh_word) {
+    std::array<float, kBlock> sums{};
+    for (std::size_t first = 0; first < words_.size(); first += block) {
+      const std::size_t size = std::min(block, words_.size() - first);
+      for (std::size_t b = 0; b < size; ++b) sums[b] = weigh_word(first + b, weights_ + b * width_);
+      for (std::size_t b = 0; b < size; ++b) move(first + b, weights_ + b * width_, sums[b]);
+    }
+  }
 
   // phi_kw (alpha_k + n_k - gamma_wk)
   HWY_INLINE float weigh(std::size_t i, float* weights) const {
@@ -149,10 +143,8 @@ void fit_dense(const DenseRows& phi, const float* alpha, std::span<const WordTal
                double tokens, DenseRows& scratch, std::span<double> counts) {
   DenseFit fit(phi, alpha, words, scratch);
   fit.start();
-  for (int pass = 0; pass < kMaxPasses; ++pass) {
-    if (fit.pass() < kSettledChange * tokens) break;
-  }
-  std::copy_n(fit.recount(), counts.size(), counts.begin());
+  settle(fit, tokens);
+  fit.finish(counts);
 }
 
 }  // namespace polya::HWY_NAMESPACE

@@ -6,6 +6,8 @@
 // overconfident. There are no random numbers, and every sum has a fixed order.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -16,9 +18,16 @@
 
 namespace polya {
 
-/// Passes over a document stop once one moves less than this part of its tokens, or at the limit.
-inline constexpr double kSettledChange = 0.01;
-inline constexpr int kMaxPasses = 50;
+/// Calls `fit.pass()` until it moves under 3% of the tokens, and under a quarter of their square
+/// root, which is well within the sampling noise. Going on would predict held-out words no better.
+template <typename Fit>
+void settle(Fit& fit, double tokens) {
+  constexpr int kMaxPasses = 100;
+  const double few = std::min(0.03 * tokens, 0.25 * std::sqrt(tokens));
+  for (int pass = 0; pass < kMaxPasses; ++pass) {
+    if (fit.pass() < few) break;
+  }
+}
 
 struct WordTally {
   WordId word = 0;

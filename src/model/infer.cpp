@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "dirichlet/polya_likelihood.hpp"
@@ -14,7 +15,7 @@
 namespace polya {
 namespace {
 
-constexpr std::size_t kMaxDenseTopics = 512;
+constexpr std::size_t kMaxDenseTopics = 320;
 constexpr std::size_t kMaxDenseCells = std::size_t{1} << 25;
 constexpr std::size_t kBatchShares = std::size_t{1} << 20;
 constexpr std::size_t kBatchTokens = std::size_t{1} << 19;
@@ -26,12 +27,29 @@ std::unique_ptr<DocumentFitter> make_fitter(const Model& model) {
   return (dense ? make_dense_fitter : make_sparse_fitter)(phi, model.priors.alpha);
 }
 
+/// A radix sort: on a few hundred words, std::sort would take as long as inference itself.
+void sort_words(std::vector<WordId>& words, std::size_t vocabulary) {
+  if (words.size() < 32) {
+    std::ranges::sort(words);
+    return;
+  }
+  thread_local std::vector<WordId> spare;
+  spare.resize(words.size());
+  for (unsigned shift = 0; (vocabulary - 1) >> shift != 0; shift += 8) {
+    std::array<std::size_t, 256> next{};
+    for (const WordId word : words) ++next[(word >> shift) % 256];
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
+    for (const WordId word : words) spare[next[(word >> shift) % 256]++] = word;
+    words.swap(spare);
+  }
+}
+
 /// The document's distinct words, rising. The result lasts until this thread's next call.
-std::span<const WordTally> tally(std::span<const WordId> document) {
+std::span<const WordTally> tally(std::span<const WordId> document, std::size_t vocabulary) {
   thread_local std::vector<WordId> sorted;
   thread_local std::vector<WordTally> tallies;
   sorted.assign(document.begin(), document.end());
-  std::ranges::sort(sorted);
+  sort_words(sorted, vocabulary);
   tallies.clear();
   for (std::size_t begin = 0, end = 0; begin < sorted.size(); begin = end) {
     while (end < sorted.size() && sorted[end] == sorted[begin]) ++end;
@@ -57,7 +75,7 @@ struct Inferencer::Tables {
     require_known(document, words);
     std::ranges::fill(shares, 0.0);
     if (!document.empty()) {
-      fitter->expected_counts(tally(document), static_cast<double>(document.size()), shares);
+      fitter->expected_counts(tally(document, words), static_cast<double>(document.size()), shares);
     }
     const double tokens = std::accumulate(shares.begin(), shares.end(), 0.0);
     for (std::size_t k = 0; k < shares.size(); ++k) {

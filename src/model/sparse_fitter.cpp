@@ -134,9 +134,7 @@ class SparseFitter final : public DocumentFitter {
     thread_local SparseFit reused;
     SparseFit& fit = reused;
     fit.start(phi_, alpha_, prior_floor_, words);
-    for (int pass = 0; pass < kMaxPasses; ++pass) {
-      if (fit.pass() < kSettledChange * tokens) break;
-    }
+    settle(fit, tokens);
     fit.finish(counts);
   }
 
