@@ -71,6 +71,10 @@ struct FileOptions {
 std::unique_ptr<Input> open_files(const std::vector<std::filesystem::path>& paths,
                                   const FileOptions& options = {});
 
+/// The file that stands in for a missing FileOptions::vocab, as gensim or the UCI repository names
+/// it; empty if there is none.
+std::filesystem::path vocab_beside(const std::filesystem::path& file);
+
 /// One document a string.
 std::unique_ptr<Input> from_texts(std::vector<std::string> texts);
 

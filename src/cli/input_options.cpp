@@ -79,7 +79,9 @@ std::unique_ptr<Input> InputOptions::open(std::span<const std::string> inputs) c
 
 Strings InputOptions::files_read(std::span<const std::string> inputs) const {
   Strings files(inputs.begin(), inputs.end());
-  if (!vocab_.empty()) files.push_back(vocab_);
+  files.push_back(vocab_.empty() && !inputs.empty() ? vocab_beside(inputs.front()).string()
+                                                    : vocab_);
+  std::erase(files, "");
   return files;
 }
 

@@ -48,9 +48,10 @@ std::vector<std::string> describe(const LoadSummary& summary) {
     documents += " in " + counted(summary.documents, "passage");
   lines.push_back(fmt::format("{}, {}, a vocabulary of {}", documents,
                               counted(summary.tokens, "token"), counted(summary.words, "word")));
-  lines.push_back(fmt::format("{} and {} left with no word; all keep their rows",
-                              counted(summary.duplicates, "exact duplicate"),
-                              counted(summary.empty, "document")));
+  lines.push_back(
+      fmt::format("{}, {} left with no word{}", counted(summary.duplicates, "exact duplicate"),
+                  counted(summary.empty, "document"),
+                  summary.duplicates + summary.empty > 0 ? " (all keep their rows)" : ""));
   if (!summary.dropped.empty()) lines.push_back("dropped " + describe_drops(summary.dropped));
   if (summary.held_out > 0) lines.push_back("held out " + counted(summary.held_out, "document"));
   return lines;

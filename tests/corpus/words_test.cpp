@@ -21,6 +21,7 @@ TEST_CASE("spellings of one word agree") {
   CHECK(words_of("ＡＢＣ ﬁsh Straße co\u00ADoperate") == "abc fish strasse cooperate");
   CHECK(words_of("\u1100\u1167\u11BC\u110C\u1166 경제") == "경제 경제");
   CHECK(words_of("red,green\u00A0blue—_pink_ Acme™") == "red green blue pink acme");
+  CHECK(words_of("Co-operation e-mail long-term") == "cooperation email long term");
   CHECK(words_of("the nation’s rivers don’t") == "nation rivers");
   CHECK(words_of("L’état d'urgence", {.languages = {"fr"}}) == "état urgence");
   CHECK(words_of("Ankara'da", {.languages = {"Turkish"}}) == "ankara");

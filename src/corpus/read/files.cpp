@@ -15,21 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The vocabulary beside a count file, as gensim and the UCI repository name it.
-fs::path find_vocab(const fs::path& file) {
-  constexpr std::string_view kUciPrefix = "docword";
-  std::vector<fs::path> candidates{file.string() + ".vocab"};
-  if (const std::string name = file.filename().string(); name.starts_with(kUciPrefix)) {
-    candidates.push_back(file.parent_path() / ("vocab" + name.substr(kUciPrefix.size())));
-    candidates.push_back(fs::path(candidates.back()).replace_extension());
-  }
-  for (const fs::path& candidate : candidates) {
-    if (std::error_code error; fs::is_regular_file(candidate, error)) return candidate;
-  }
-  throw InputError(fmt::format(
-      "{} holds word counts; name the file of its words, one a line, with --vocab", file.string()));
-}
-
 bool looks_like_json(std::string_view start) {
   start = trim(start);
   if (start.starts_with('[')) start = trim(start.substr(1));
@@ -80,8 +65,12 @@ class FileInput : public Input {
       throw InputError("--vocab is for word counts; add --format uci, ldac, mm or svmlight");
     }
     if (options_.vocab.empty()) {
-      if (files_.size() > 1) throw InputError("name the words of these count files with --vocab");
-      options_.vocab = find_vocab(files_.front().path);
+      if (files_.size() == 1) options_.vocab = vocab_beside(files_.front().path);
+      if (options_.vocab.empty()) {
+        throw InputError(fmt::format(
+            "{} holds word counts; name the file of its words, one a line, with --vocab",
+            files_.front().path.string()));
+      }
       notes.push_back(fmt::format("words from {}", options_.vocab.string()));
     }
     vocabulary = read_vocab_file(options_.vocab, options_.encoding);
@@ -151,6 +140,19 @@ std::unique_ptr<Input> open_files(const std::vector<fs::path>& paths, const File
         stored->string()));
   }
   return open_imported(paths);
+}
+
+fs::path vocab_beside(const fs::path& file) {
+  constexpr std::string_view kUciPrefix = "docword";
+  std::vector<fs::path> candidates{file.string() + ".vocab"};
+  if (const std::string name = file.filename().string(); name.starts_with(kUciPrefix)) {
+    candidates.push_back(file.parent_path() / ("vocab" + name.substr(kUciPrefix.size())));
+    candidates.push_back(fs::path(candidates.back()).replace_extension());
+  }
+  for (const fs::path& candidate : candidates) {
+    if (std::error_code error; fs::is_regular_file(candidate, error)) return candidate;
+  }
+  return {};
 }
 
 std::vector<std::string> read_word_list(const fs::path& file) {

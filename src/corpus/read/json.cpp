@@ -166,6 +166,7 @@ class JsonRows {
     if (in_array_ && !take(',')) {
       if (!take(']')) fail("The array is cut off, or a comma is missing.");
       in_array_ = false;
+      if (peek() != '\0') fail("Something follows the array.");
     }
     if (!whole_ && peek() != '\0' && peek() != '{') fail("Something follows the value.");
     return true;

@@ -129,9 +129,14 @@ bool TextStream::read_block() {
   const std::size_t zero = text_.find('\0', size);
   if (zero == std::string::npos && decoded) return true;
   text_.resize(std::min(zero, text_.size()));
-  fail_at_end(fmt::format(
-      "this is not {} text; if it is text, name its encoding, such as --encoding {}",
-      decoder_->name(), bytes.find('\0') != std::string::npos ? "utf-16" : "windows-1252"));
+  if (bytes.find('\0') != std::string::npos) {
+    fail_at_end(fmt::format(
+        "this has zero bytes, so it is not {} text; remove them, or name its encoding, such as "
+        "--encoding utf-16",
+        decoder_->name()));
+  }
+  fail_at_end(fmt::format("this is not {} text; name its encoding, such as --encoding windows-1252",
+                          decoder_->name()));
 }
 
 bool TextStream::next_line(std::string_view& line) {

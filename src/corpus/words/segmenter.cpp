@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <utility>
 
 #include "corpus/unicode.hpp"
@@ -20,6 +21,10 @@ namespace polya {
 namespace {
 
 constexpr std::size_t kLongestWord = 64;  // Characters.
+
+// These are no words on their own, and are written both with a hyphen and without.
+constexpr std::array<std::string_view, 8> kPrefixes{"anti", "co",  "e",  "neo",
+                                                    "non",  "pre", "re", "semi"};
 
 void check(UErrorCode status) {
   if (U_FAILURE(status)) throw Error(fmt::format("ICU cannot split text: {}", u_errorName(status)));
@@ -117,13 +122,12 @@ void Segmenter::split_clean(std::string_view text, std::uint32_t offset) {
   boundaries_->cut(text);
   const auto& segments = boundaries_->segments;
   for (std::size_t at = 0; at < segments.size();) {
-    if (const std::size_t matched = match_kept(text, at, offset); matched > 0) {
-      at += matched;
-      continue;
-    }
+    std::size_t matched = match_kept(text, at, offset);
+    if (matched == 0) matched = match_prefixed(text, at, offset);
+    at += matched;
+    if (matched > 0) continue;
     const auto [place, is_word] = segments[at++];
-    add_segment(text.substr(place.begin, place.end - place.begin), is_word,
-                {offset + place.begin, offset + place.end});
+    add_segment(place.in(text), is_word, {offset + place.begin, offset + place.end});
   }
 }
 
@@ -145,6 +149,20 @@ std::size_t Segmenter::match_kept(std::string_view text, std::size_t first, std:
     matched = last - first + 1;
   }
   return matched;
+}
+
+/// Adds "co-operation" as "cooperation", and returns how many segments that took.
+std::size_t Segmenter::match_prefixed(std::string_view text, std::size_t first,
+                                      std::uint32_t offset) {
+  const auto rest = std::span(boundaries_->segments).subspan(first);
+  if (rest.size() < 3) return 0;
+  const auto part = [&](std::size_t at) { return rest[at].place.in(text); };
+  if (part(1) != "-" || !has_letter(part(2)) || std::ranges::count(kPrefixes, fold(part(0))) == 0) {
+    return 0;
+  }
+  add_segment(std::string(part(0)).append(part(2)), /*is_word=*/true,
+              {offset + rest[0].place.begin, offset + rest[2].place.end});
+  return 3;
 }
 
 void Segmenter::add_segment(std::string_view text, bool is_word, Place place) {

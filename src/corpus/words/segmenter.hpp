@@ -33,6 +33,7 @@ class Segmenter {
 
   void split_clean(std::string_view text, std::uint32_t offset);
   std::size_t match_kept(std::string_view text, std::size_t first, std::uint32_t offset);
+  std::size_t match_prefixed(std::string_view text, std::size_t first, std::uint32_t offset);
   void add_segment(std::string_view text, bool is_word, Place place);
 
   const TextSettings& settings_;

@@ -27,6 +27,8 @@ inline constexpr TermId kFirstWord = 4;
 struct Place {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
+
+  std::string_view in(std::string_view text) const { return text.substr(begin, end - begin); }
 };
 
 inline std::uint64_t pack(std::uint32_t a, std::uint32_t b) { return std::uint64_t{a} << 32 | b; }

@@ -91,7 +91,7 @@ void Tokenizer::split_line(std::string_view text, Place line, Worker& worker, Te
         for (const RunMemo::Item& item : *known) append(item.term, item.begin, item.end);
         continue;
       }
-      segment(text.substr(start, run.place.end - start), worker);
+      segment(run.place.in(text), worker);
       for (std::size_t at = 0; at < worker.run.terms.size(); ++at) {
         append(worker.run.terms[at], worker.run.places[at].begin, worker.run.places[at].end);
       }
