@@ -15,6 +15,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # Without this, position-independent code may not inline calls within one file.
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+# What is installed finds libraries outside the system's folders where the build found them.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # A fused multiply-add rounds differently, and one seed must give one model on every processor.
@@ -56,6 +58,10 @@ include(cmake/stop_lists.cmake)
 include(cmake/report_page.cmake)
 
 add_subdirectory(src/cli)
+if(POLYA_PYTHON)
+  add_subdirectory(src/python)
+endif()
+include(cmake/install.cmake)
 
 if(POLYA_TESTS)
   enable_testing()

@@ -30,11 +30,15 @@ clang_tidy() {
     sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 
-check '\.(cpp|hpp|cu|cuh|js)$' clang-format --dry-run --Werror
+# The package is checked whole, in the build tree, where the extension's stubs are.
+mypy_package() { build python_package && mypy build/python/polya; }
+
+check '\.(cpp|hpp|cu|cuh)$' clang-format --dry-run --Werror
 check '\.pyi?$' ruff format --check
 check '\.pyi?$' ruff check
-check '(src|scripts)/.*\.py$' mypy
-check '\.js$' env NODE_PATH=/usr/share/nodejs eslint
+check 'scripts/.*\.py$' mypy
+check 'src/python/.*\.py$' mypy_package
+check '\.js$' env NODE_PATH=/usr/share/nodejs eslint --format unix
 check '\.sh$|\.ci/run$' shellcheck --severity=warning --external-sources --source-path=SCRIPTDIR
 check '\.cpp$' clang_tidy
 
