@@ -21,8 +21,9 @@ bool same_file(const fs::path& a, const fs::path& b) {
 bool replaces(const fs::path& output, const fs::path& input) {
   if (!fs::is_directory(input)) return same_file(output, input);
   if (is_run(input)) {
-    return std::ranges::any_of(run_files(input),
-                               [&](const fs::path& file) { return same_file(output, file); });
+    const auto is_output = [&](const fs::path& file) { return same_file(output, file); };
+    return std::ranges::any_of(run_files(input), is_output) ||
+           std::ranges::any_of(Run(input).record().command, is_output);
   }
   for (fs::path path = fs::canonical(output); path.has_relative_path();) {
     path = path.parent_path();

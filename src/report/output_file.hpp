@@ -11,7 +11,8 @@
 namespace polya {
 
 /// Throws InputError if writing `output` would replace one of `inputs`: a file, a file in a folder
-/// of texts, or one of a run's own files. Other files may be written into a run's folder.
+/// of texts, one of a run's own files, or a file that the run was trained on. Other files may be
+/// written into a run's folder.
 void check_not_an_input(const std::filesystem::path& output,
                         std::span<const std::filesystem::path> inputs);
 

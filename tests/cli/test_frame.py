@@ -91,6 +91,12 @@ def test_an_output_never_replaces_an_input(polya, sample_run, tmp_path):
         polya("topics", run, "-o", run / "topics.txt")
 
 
+def test_an_output_never_replaces_the_training_text(polya, sample, tmp_path):
+    texts = shutil.copy(sample, tmp_path)
+    polya("train", texts, "-k", 2, "--iterations", 5, "-o", tmp_path / "run")
+    assert "is an input" in polya.fails("export", tmp_path / "run", "doc-topics", "-o", texts)
+
+
 def test_failed_writes_are_errors_and_lose_nothing(polya, sample_run, tmp_path):
     for command in (["info"], ["export", "doc-topics"]):
         with open("/dev/full", "w") as full:

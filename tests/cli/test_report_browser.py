@@ -238,6 +238,13 @@ def test_chinese_and_arabic(page, polya, tmp_path):
     assert "المكتبة" in page.texts("mark")
 
 
+def test_a_long_document_shows_the_words_beyond_its_opening(page, polya, tmp_path):
+    records = [{"text": "greetings " * 50 + "harvest " * 200 + "plough " * 100}] * 5
+    page.open(report_on(polya, tmp_path, records, "-k", 1), "topic/0")
+    assert "harvest" not in page.texts(".quote")[0]
+    assert page.texts(".keywords bdi") == ["harvest, plough, greetings"]
+
+
 @pytest.mark.parametrize("topics", [1, 2, 12])
 def test_one_two_and_empty_topics(page, polya, tmp_path, topics):
     records = [{"text": text, "year": 2000 + i} for i, text in enumerate(["pear plum"] * 3 + [""])]

@@ -45,7 +45,7 @@ class Quotes {
   void offer(std::size_t row, std::span<const double> shares);
 
   /// Sets the documents, and each topic's list of typical ones.
-  void add_to(Json& data, const Inferencer& inferencer) const;
+  void add_to(Json& data, const Inferencer& inferencer, int threads) const;
 
  private:
   std::vector<Scored> typical_of(std::size_t topic) const;

@@ -4,7 +4,7 @@
 
 #include "corpus/unicode.hpp"
 #include "polya/encoder.hpp"
-#include "polya/interrupt.hpp"
+
 #include "polya/topics.hpp"
 #include "report/html/page_data.hpp"
 #include "report/terminal.hpp"
@@ -22,6 +22,7 @@ constexpr double kSmallestShare = 0.005;
 constexpr std::size_t kMostFields = 12;
 constexpr int kLongestField = 100;
 constexpr int kKeyWords = 30;
+constexpr std::size_t kWordsOfATopicHere = 8;
 
 std::string field_text(std::string_view text) {
   return shortened(printable(opening(text, kExcerptBytes)), kLongestField);
@@ -35,23 +36,34 @@ class Describer {
         encoder_(model.text, model.vocabulary),
         key_words_(top_words(model, {.words = kKeyWords})) {}
 
-  Json operator()(std::size_t row) {
-    const std::vector<double> shares = inferencer_.shares(corpus_.documents[row]);
+  Json operator()(std::size_t row, std::span<const double> shares) {
     std::vector<Scored> mixture = largest(shares, kTopicsOfADocument);
     while (mixture.size() > 1 && mixture.back().score < kSmallestShare) mixture.pop_back();
 
     const DocumentTable& table = corpus_.table;
+    const Excerpt excerpt = marked_excerpt(row, shares);
     Json document{{"id", field_text(table.id(row))},
                   {"tokens", corpus_.documents[row].size()},
                   {"mixture", pairs(mixture)},
                   {"fields", fields(row)},
-                  {"text", marked_text(row, shares)}};
+                  {"text", excerpt.parts}};
+    const bool mostly_unseen =
+        !excerpt.parts.empty() && 2 * excerpt.tokens < corpus_.documents[row].size();
+    if (mostly_unseen || !corpus_.has_word_order) {
+      document["keywords"] = words_by_topic(row, shares, mixture);
+    }
     if (table.has_passages()) document["passage"] = table.passage(row);
     if (std::ranges::binary_search(corpus_.held_out, row)) document["heldOut"] = true;
     return document;
   }
 
  private:
+  struct Excerpt {
+    /// Plain strings, and [word, its likeliest topic here, 1 if it is a top word of that topic].
+    Json parts;
+    std::size_t tokens;
+  };
+
   Json fields(std::size_t row) const {
     Json list = Json::array();
     for (const auto& [name, value] : corpus_.table.fields(row)) {
@@ -61,21 +73,33 @@ class Describer {
     return list;
   }
 
-  /// Counts have no text, so their commonest words stand in for it.
-  std::string excerpt(std::size_t row) const {
-    if (corpus_.has_word_order) return corpus_.table.excerpt(row);
+  /// For each topic of the mixture, the words of the whole document that go to it most often.
+  Json words_by_topic(std::size_t row, std::span<const double> shares,
+                      const std::vector<Scored>& mixture) const {
     std::map<WordId, double> counts;
     for (const WordId word : corpus_.documents[row]) ++counts[word];
-    Best commonest(kKeyWords);
-    for (const auto& [word, count] : counts) commonest.offer(word, count);
-    std::string text;
-    for (const Scored& word : commonest.ranked()) text += corpus_.vocabulary[word.item] + ' ';
-    return text;
+    std::vector<WordId> words;
+    words.reserve(counts.size());
+    for (const auto& entry : counts) words.push_back(entry.first);
+    const std::vector<TopicId> topics = inferencer_.token_topics(words, shares);
+
+    Json lists = Json::array();
+    for (const Scored& topic : mixture) {
+      Best commonest(kWordsOfATopicHere);
+      for (std::size_t i = 0; i < words.size(); ++i) {
+        if (topics[i] == topic.item) commonest.offer(words[i], counts[words[i]]);
+      }
+      std::string list;
+      for (const Scored& word : commonest.ranked()) {
+        list += (list.empty() ? "" : ", ") + field_text(corpus_.vocabulary[word.item]);
+      }
+      lists.push_back(list);
+    }
+    return lists;
   }
 
-  /// Plain strings, and [word, its likeliest topic here, 1 if it is a top word of that topic].
-  Json marked_text(std::size_t row, std::span<const double> shares) {
-    const std::string whole = excerpt(row);
+  Excerpt marked_excerpt(std::size_t row, std::span<const double> shares) {
+    const std::string whole = corpus_.table.excerpt(row);
     const std::string_view text = opening(whole, kExcerptBytes);
     const std::vector<WordSpan> spans = encoder_.locate(text);
     std::vector<WordId> words(spans.size());
@@ -95,7 +119,7 @@ class Describer {
     const bool cut = !text.empty() && words.size() < corpus_.documents[row].size();
     const std::string rest = printable(text.substr(done)) + (cut ? "\u00A0…" : "");
     if (!rest.empty()) parts.push_back(rest);
-    return parts;
+    return {std::move(parts), words.size()};
   }
 
   const Corpus& corpus_;
@@ -130,7 +154,7 @@ std::vector<Scored> Quotes::typical_of(std::size_t topic) const {
   return typical;
 }
 
-void Quotes::add_to(Json& data, const Inferencer& inferencer) const {
+void Quotes::add_to(Json& data, const Inferencer& inferencer, int threads) const {
   std::map<std::size_t, std::size_t> place_of_row;
   if (corpus_.documents.size() <= kQuoteAllUpTo) {
     for (std::size_t row = 0; row < corpus_.documents.size(); ++row) place_of_row[row];
@@ -140,13 +164,18 @@ void Quotes::add_to(Json& data, const Inferencer& inferencer) const {
     for (const Scored& document : typical.emplace_back(typical_of(k))) place_of_row[document.item];
   }
 
-  Describer describe(model_, corpus_, inferencer);
-  Json& documents = data["documents"];
+  std::vector<std::size_t> rows;
+  Documents quoted;
   for (auto& [row, place] : place_of_row) {
-    check_interrupt();
-    place = documents.size();
-    documents.push_back(describe(row));
+    place = rows.size();
+    rows.push_back(row);
+    quoted.push_back(corpus_.documents[row]);
   }
+  Describer describe(model_, corpus_, inferencer);
+  const auto add = [&](std::size_t place, std::span<const double> shares) {
+    data["documents"].push_back(describe(rows[place], shares));
+  };
+  inferencer.for_each(quoted, add, threads);
   for (std::size_t k = 0; k < model_.topics(); ++k) {
     for (Scored& document : typical[k]) document.item = place_of_row[document.item];
     data["topics"][k]["typical"] = pairs(typical[k]);

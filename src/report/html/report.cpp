@@ -92,11 +92,11 @@ std::vector<std::string> add_documents(Json& data, const Model& model, const Cor
       },
       [&](std::size_t row, std::span<const double> shares) { quotes.offer(row, shares); });
 
-  quotes.add_to(data, inferencer);
+  quotes.add_to(data, inferencer, options.threads);
   data["counts"]["documents"] = corpus.documents.size();
   for (ShareTally& tally : trends.tallies)
     data["trends"].push_back(to_json(std::move(tally).finish()));
-  data["countsOnly"] = !corpus.has_word_order;
+
   data["uncharted"] = trends.left_out;
   for (const std::string& warning : trends.warnings) data["warnings"].push_back(printable(warning));
   return trends.warnings;

@@ -38,7 +38,12 @@ function barChart(rows, width) {
   const left = Math.round(
     Math.min(width * 0.42, Math.max(90, 12 + textWidth(...rows.map(({label}) => label)))),
   );
-  const most = Math.max(...rows.map((row) => Math.max(row.value, row.behind || 0, row.upper || 0)));
+  const longest = (key) => Math.max(...rows.map((row) => row[key] || 0));
+  const most = Math.max(
+    longest('value'),
+    longest('upper'),
+    Math.min(longest('behind'), 1.5 * longest('value')),
+  );
   const x = scale([0, most], [0, width - left - 54]);
   const bar = (kind, value) =>
     svg('rect', {class: kind, x: left, y: 4, width: x(value), height: 15, rx: 2});
@@ -48,7 +53,8 @@ function barChart(rows, width) {
       {href: row.href, style: row.style, transform: `translate(0 ${i * pitch})`},
       svg('title', {}, row.tip || row.label),
       svg('text', {class: 'label end', x: left - 8, y: 16}, fitText(row.label, left - 10)),
-      row.behind > 0 && bar('behind', row.behind),
+      row.behind > 0 && bar('behind', Math.min(row.behind, most)),
+      row.behind > most && svg('text', {x: left + x(most) - 9, y: 15}, '›'),
       bar('solid', row.value),
       row.upper > 0 &&
         svg('path', {

@@ -16,7 +16,8 @@ function plainText(quoted) {
 
 /** `styleOf(topic)` is the colour of that topic's words, or nothing to leave them plain. */
 function markedText(quoted, styleOf) {
-  if (!quoted.text.length) return html('p', {class: 'muted'}, 'No text was kept.');
+  if (!quoted.text.length)
+    return !quoted.keywords && html('p', {class: 'muted'}, 'No text was kept.');
   return html(
     'p',
     {class: 'quote', dir: 'auto'},
@@ -30,7 +31,13 @@ function markedText(quoted, styleOf) {
   );
 }
 
+/** An opening says little of a long document, so these tell what the rest has of a topic. */
+function keywordsOf(quoted, topic) {
+  return quoted.keywords && quoted.keywords[quoted.mixture.findIndex(({item}) => item === topic)];
+}
+
 function excerptItem(quoted, topic, share) {
+  const keywords = keywordsOf(quoted, topic);
   const fields = quoted.fields.slice(0, 3).map(([, value]) => [' · ', html('bdi', {}, value)]);
   return html(
     'li',
@@ -52,6 +59,13 @@ function excerptItem(quoted, topic, share) {
       ),
     ),
     markedText(quoted, (other) => other === topic && hueStyle(topic)),
+    keywords &&
+      html(
+        'p',
+        {class: 'keywords muted', style: hueStyle(topic)},
+        `In the whole ${unit}: `,
+        html('bdi', {}, keywords),
+      ),
   );
 }
 
@@ -65,11 +79,12 @@ function documentList(list) {
 }
 
 function selectionNote() {
-  const total = data.counts.documents;
-  return documents.length === total
-    ? `This page quotes the openings of all ${counted(total, unit)}, with their metadata.`
-    : `This page quotes the openings of ${whole(documents.length)} of the ${counted(total, unit)}, ` +
-        'with their metadata: the most typical of each topic.';
+  const all = counted(data.counts.documents, unit);
+  const which =
+    documents.length === data.counts.documents
+      ? `all ${all}`
+      : `the most typical ${whole(documents.length)} of ${all}`;
+  return `This page quotes the openings of ${which}, with their metadata.`;
 }
 
 function documentsView() {
@@ -108,6 +123,34 @@ function documentsView() {
   );
 }
 
+function documentText(quoted, styleOf) {
+  const key =
+    'Each word has the colour of its likeliest topic here: filled if it is a top word of that topic, ' +
+    'underlined if not.';
+  const row = ({item: topic}, i) =>
+    quoted.keywords[i] &&
+    html(
+      'li',
+      {class: 'keywords', style: styleOf(topic) || '--vividness:0'},
+      html('span', {class: 'badge'}, topic.id),
+      ' ',
+      html('bdi', {}, quoted.keywords[i]),
+    );
+  return [
+    (quoted.text.length > 0 || !quoted.keywords) &&
+      card(
+        'Opening',
+        markedText(quoted, styleOf),
+        quoted.text.length > 0 && html('p', {class: 'note'}, key),
+      ),
+    quoted.keywords &&
+      card(
+        `Commonest words of the whole ${unit}, by topic`,
+        html('ul', {}, quoted.mixture.map(row)),
+      ),
+  ];
+}
+
 function documentView(index) {
   const quoted = documents[Number(index)];
   if (!quoted) return null;
@@ -144,15 +187,7 @@ function documentView(index) {
     html(
       'div',
       {class: 'columns'},
-      card(
-        data.countsOnly ? 'Commonest words' : 'Opening',
-        markedText(quoted, styleOf),
-        html(
-          'p',
-          {class: 'note'},
-          'Each word has the colour of its likeliest topic here: filled if it is a top word of that topic, underlined if not.',
-        ),
-      ),
+      html('div', {class: 'stack'}, documentText(quoted, styleOf)),
       html('div', {class: 'stack'}, mixture, card('Details', factList(facts))),
     ),
   ];

@@ -1,5 +1,5 @@
 // The topic map: one disc a topic, its area in proportion to the topic's share.
-/* global svg, percent, fitText, topics, labelOf, rankedWords, scale, hueStyle, figure */
+/* global svg, percent, fitText, topics, labelOf, relevance, rankedWords, scale, hueStyle, figure */
 /* exported topicMap */
 
 /** Moves overlapping discs apart, a little at a time, within the frame. */
@@ -57,9 +57,9 @@ function placeDiscs(mapped, width, height) {
 
 /** The list beside the map has the same links, so the keyboard skips these. */
 function drawDisc({topic, x, y, r}) {
-  const worded = r >= 22;
-  const telling = rankedWords(topic, Math.floor(topic.rankings.length / 2))[0];
+  const telling = rankedWords(topic, relevance.last / 2)[0];
   const caption = topic.name || (telling ? telling.item.text : '');
+  const worded = r >= 22;
   return svg(
     'a',
     {
@@ -77,7 +77,7 @@ function drawDisc({topic, x, y, r}) {
         {class: `ink middle ${r < 12 ? 'tiny' : 'strong'}`, y: worded ? -3 : r < 12 ? 3 : 4},
         topic.id,
       ),
-    worded && svg('text', {class: 'ink middle', y: 12}, fitText(caption, 2 * r)),
+    worded && svg('text', {class: 'ink middle', y: 12}, fitText(caption, 2 * r + 6)),
   );
 }
 

@@ -1,5 +1,5 @@
 // The data that src/report/html writes, with its numbers turned into references.
-/* exported data, words, documents, topics, trends, rankedWords, topWords, unit */
+/* exported data, words, documents, topics, trends, relevance, rankedWords, topWords, unit */
 
 const data = JSON.parse(document.getElementById('data').textContent);
 
@@ -48,6 +48,7 @@ const angleOf = ({place}) => (place ? Math.atan2(place[1], place[0]) : 0);
 
 /** A trend's `shares(topic)` has one entry a group. Those over time leave out undated groups. */
 const trends = data.trends
+  .sort((a, b) => (a.period === 'value') - (b.period === 'value'))
   .map((trend, index) => {
     const overTime = trend.period !== 'value';
     const groups = trend.groups.filter((group) => !overTime || group.time !== null);
@@ -67,8 +68,11 @@ const trends = data.trends
   })
   .filter((trend) => trend.groups.length > 0);
 
+/** Where the relevance slider stands, for the whole page. */
+const relevance = {last: topics[0].rankings.length - 1, step: topics[0].rankings.length - 1};
+
 /** `step` is a position of the relevance slider; the last ranks by probability. */
-function rankedWords(topic, step = topic.rankings.length - 1) {
+function rankedWords(topic, step = relevance.step) {
   return topic.rankings[step].map((index) => topic.words[index]);
 }
 

@@ -1,6 +1,6 @@
 // All topics: a list beside the map.
 /* global html, percent, topics, trends, rankedWords, hueStyle, sparkline, topicMap, badge */
-/* global flagsOf, meter, choice, pagedList */
+/* global flagsOf, meter, choice, pagedList, relevanceSlider */
 /* exported overviewView */
 
 const topicOrders = [
@@ -56,6 +56,11 @@ function pointAt(event) {
   }
 }
 
+function curvesNote({groups}) {
+  const [first, last] = [groups[0].label, groups[groups.length - 1].label];
+  return ` Curves show its mean share from ${first} to ${last}, each on its own scale.`;
+}
+
 function overviewView() {
   const list = html('div');
   const sortBy = (order) => {
@@ -71,10 +76,6 @@ function overviewView() {
     );
   };
   sortBy(topicOrder);
-  const groups = mainTimeline && mainTimeline.groups;
-  const curves =
-    groups &&
-    ` Curves show it from ${groups[0].label} to ${groups[groups.length - 1].label}, each on its own scale.`;
   return html(
     'div',
     {class: 'columns overview', onmouseover: pointAt, onfocusin: pointAt},
@@ -92,8 +93,14 @@ function overviewView() {
           sortBy,
         ),
       ),
+      relevanceSlider(() => sortBy(topicOrder)),
       list,
-      html('p', {class: 'note'}, 'The figure is a topic’s share of all tokens.', curves),
+      html(
+        'p',
+        {class: 'note'},
+        'The figure is a topic’s share of all tokens.',
+        mainTimeline && curvesNote(mainTimeline),
+      ),
     ),
     topicMap(),
   );

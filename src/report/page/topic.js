@@ -1,11 +1,8 @@
 // One topic: its words, documents, trends and relatives.
 /* global html, percent, whole, counted, data, topics, documents, trends, unit, rankedWords */
 /* global topWords, labelOf, rename, figure, barChart, hueStyle, topicTrend, excerptItem */
-/* global badge, topicLink, wordHref, flagsOf, card, pagedList */
+/* global badge, topicLink, wordHref, flagsOf, card, pagedList, relevanceSlider */
 /* exported topicView */
-
-const lastStep = topics[0].rankings.length - 1;
-let relevanceStep = lastStep;
 
 function wordBar({item: word, value}, topic) {
   const tip = `${word.text}: ${whole(value)} of its ${counted(word.count, 'token')}`;
@@ -14,39 +11,16 @@ function wordBar({item: word, value}, topic) {
 }
 
 function wordBars(topic) {
-  const shown = html('output');
-  const slider = html('input', {
-    type: 'range',
-    id: 'relevance',
-    min: 0,
-    max: lastStep,
-    value: relevanceStep,
-    oninput: () => {
-      relevanceStep = slider.valueAsNumber;
-      chart.redraw();
-    },
-  });
-  const draw = (width) => {
-    shown.textContent = `λ = ${(relevanceStep / lastStep).toFixed(1)}`;
-    slider.setAttribute('aria-valuetext', shown.textContent);
-    return barChart(
-      rankedWords(topic, relevanceStep).map((entry) => wordBar(entry, topic)),
-      width,
-    );
-  };
   const chart = figure({
     title: 'Words',
     file: `topic-${topic.id}-words`,
-    controls: html(
-      'div',
-      {class: 'slider muted'},
-      html('label', {for: 'relevance'}, 'Relevance ', shown),
-      html('span', {}, 'distinctive'),
-      slider,
-      html('span', {}, 'frequent'),
-    ),
-    note: 'Colour is the word’s count in this topic, and grey its count in the whole corpus.',
-    draw,
+    controls: relevanceSlider(() => chart.redraw()),
+    note: 'Colour is the word’s count in this topic, and grey its count in the whole corpus (› where that runs on).',
+    draw: (width) =>
+      barChart(
+        rankedWords(topic).map((entry) => wordBar(entry, topic)),
+        width,
+      ),
   });
   return chart;
 }

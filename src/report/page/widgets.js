@@ -1,6 +1,7 @@
 // Small parts that several views use.
-/* global html, whole, labelOf, hueStyle */
+/* global html, whole, relevance, labelOf, hueStyle */
 /* exported badge, topicLink, wordHref, flagsOf, meter, card, factList, choice, pagedList */
+/* exported relevanceSlider */
 
 const flagMeanings = {
   tiny: 'It has too few tokens to mean anything.',
@@ -64,6 +65,34 @@ function choice(label, names, selected, onChange) {
     names.map((name, i) => html('option', {selected: i === selected}, name)),
   );
   return html('label', {class: 'choice muted'}, label, select);
+}
+
+/** Ranks by λ ln φ + (1 − λ) ln(φ / p(w)), here and wherever else the page shows top words. */
+function relevanceSlider(onChange) {
+  const shown = html('output');
+  const slider = html('input', {
+    type: 'range',
+    id: 'relevance',
+    max: relevance.last,
+    value: relevance.step,
+  });
+  const read = () => {
+    relevance.step = slider.valueAsNumber;
+    shown.textContent = `λ = ${(relevance.step / relevance.last).toFixed(1)}`;
+    slider.setAttribute('aria-valuetext', shown.textContent);
+  };
+  read();
+  slider.addEventListener('input', read);
+  slider.addEventListener('input', onChange);
+  const label = html('label', {for: 'relevance'}, 'Relevance ', shown);
+  return html(
+    'div',
+    {class: 'slider muted'},
+    label,
+    html('span', {}, 'distinctive'),
+    slider,
+    html('span', {}, 'frequent'),
+  );
 }
 
 /** A list that draws its items a page at a time, so that a long one stays quick. */
