@@ -22,6 +22,10 @@ void write_mallet_corpus(std::ostream& out, const Corpus& corpus);
 void write_mallet_state(std::ostream& out, const Model& model, const Corpus& corpus,
                         std::span<const TopicId> assignments);
 
+/// As --word-topic-counts-file: the counts of the same state, with the same word ids.
+void write_mallet_word_counts(std::ostream& out, const Corpus& corpus,
+                              std::span<const TopicId> assignments);
+
 inline constexpr int kMalletKeyWords = 20;
 
 /// As --output-topic-keys.

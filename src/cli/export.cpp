@@ -23,7 +23,7 @@ class ExportCommand : public Command {
   Help help() const override {
     std::string details = "WHAT is one of:\n";
     for (const Kind& kind : kinds())
-      details += fmt::format("  {:<19}{}\n", kind.name, kind.summary);
+      details += fmt::format("  {:<20}{}\n", kind.name, kind.summary);
     return {"RUN WHAT", "Write a model's numbers as CSV, TSV, JSON or MALLET's files",
             "polya export run doc-topics -o documents.csv\n"
             "polya export run topic-words --top 20 --to json\n"
@@ -85,6 +85,7 @@ class ExportCommand : public Command {
          {"to", "top", "raw", "by-source", "by", "period", "date-order"}},
         {"mallet-state", "the topic of every token, gzipped", &Self::mallet_state},
         {"mallet-corpus", "the tokens, for 'mallet import-file'", &Self::mallet_corpus},
+        {"mallet-word-counts", "each word's counts in the same state", &Self::mallet_word_counts},
         {"mallet-topic-keys",
          "each topic's alpha and top words",
          &Self::mallet_topic_keys,
@@ -135,6 +136,12 @@ class ExportCommand : public Command {
   }
 
   void mallet_corpus(std::ostream& out) const { write_mallet_corpus(out, Run(run_).read_corpus()); }
+
+  void mallet_word_counts(std::ostream& out) const {
+    const Run run(run_);
+    const Corpus corpus = run.read_corpus();
+    write_mallet_word_counts(out, corpus, run.read_assignments(corpus));
+  }
 
   void mallet_topic_keys(std::ostream& out) const {
     const int words = options_.top > 0 ? static_cast<int>(options_.top) : kMalletKeyWords;

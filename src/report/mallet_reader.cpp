@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <numeric>
-#include <optional>
 #include <unordered_map>
 
 #include "corpus/read/text_stream.hpp"
@@ -13,6 +11,7 @@
 #include "polya/error.hpp"
 #include "polya/interrupt.hpp"
 #include "polya/mallet.hpp"
+#include "report/selection.hpp"
 
 namespace polya {
 namespace {
@@ -139,17 +138,6 @@ class StateReader {
   std::unordered_map<std::string, WordId> ids_;
   std::size_t empty_documents_ = 0;
 };
-
-/// Calls `visit(value, times)` for each distinct value, rising.
-template <typename Value, typename Visit>
-void count_values(std::vector<Value> values, const Visit& visit) {
-  std::ranges::sort(values);
-  for (auto run = values.begin(); run != values.end();) {
-    const auto end = std::upper_bound(run, values.end(), *run);
-    visit(*run, static_cast<std::uint64_t>(end - run));
-    run = end;
-  }
-}
 
 /// Fills the model's counts, and returns ln p(w | z).
 double count_words(MalletState& state) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <boost/iostreams/device/back_inserter.hpp>
 #include <boost/iostreams/filter/gzip.hpp>
+#include <functional>
 #include <iterator>
 #include <ostream>
 #include <unordered_set>
@@ -14,6 +15,8 @@
 #include "polya/interrupt.hpp"
 #include "polya/mallet.hpp"
 #include "polya/topics.hpp"
+#include "report/numbering.hpp"
+#include "report/selection.hpp"
 
 namespace polya {
 namespace {
@@ -39,6 +42,12 @@ std::vector<std::string> spellings(const Vocabulary& vocabulary) {
 bool was_trained_on(const Corpus& corpus, std::size_t document) {
   return !corpus.documents[document].empty() &&
          !std::ranges::binary_search(corpus.held_out, document);
+}
+
+void check_state(const Corpus& corpus, std::span<const TopicId> assignments) {
+  if (assignments.size() != corpus.documents.tokens.size()) {
+    throw InputError("a state needs one topic for each token of the corpus");
+  }
 }
 
 /// Gzips pieces of text onto a stream. Only write() and close() touch the stream, so they alone
@@ -86,16 +95,13 @@ void write_mallet_corpus(std::ostream& out, const Corpus& corpus) {
 
 void write_mallet_state(std::ostream& out, const Model& model, const Corpus& corpus,
                         std::span<const TopicId> assignments) {
-  if (assignments.size() != corpus.documents.tokens.size()) {
-    throw InputError("a state needs one topic for each token of the corpus");
-  }
+  check_state(corpus, assignments);
   const std::vector<std::string> words = spellings(corpus.vocabulary);
   GzipWriter file(out);
   file.write(fmt::format("#doc source pos typeindex type topic\n#alpha : {} \n#beta : {}\n",
                          fmt::join(model.priors.alpha, " "), model.priors.beta));
 
-  std::vector<std::int64_t> types(words.size(), -1);  // MALLET numbers words as they first appear.
-  std::int64_t next_type = 0;
+  Numbering type_of;  // MALLET numbers words as they first appear.
   std::string lines;
   for (std::size_t d = 0; d < corpus.documents.size(); ++d) {
     if (!was_trained_on(corpus, d)) continue;
@@ -103,14 +109,37 @@ void write_mallet_state(std::ostream& out, const Model& model, const Corpus& cor
     lines.clear();
     const std::span<const WordId> document = corpus.documents[d];
     for (std::size_t i = 0; i < document.size(); ++i) {
-      std::int64_t& type = types[document[i]];
-      if (type < 0) type = next_type++;
-      fmt::format_to(std::back_inserter(lines), "{} NA {} {} {} {}\n", d, i, type,
+      fmt::format_to(std::back_inserter(lines), "{} NA {} {} {} {}\n", d, i, type_of(document[i]),
                      words[document[i]], assignments[corpus.documents.offsets[d] + i]);
     }
     file.write(lines);
   }
   file.close();
+}
+
+void write_mallet_word_counts(std::ostream& out, const Corpus& corpus,
+                              std::span<const TopicId> assignments) {
+  check_state(corpus, assignments);
+  const std::vector<std::string> words = spellings(corpus.vocabulary);
+  const Documents& documents = corpus.documents;
+  Numbering type_of;
+  std::vector<std::vector<TopicId>> topics_of(words.size());
+  for (std::size_t d = 0; d < documents.size(); ++d) {
+    if (!was_trained_on(corpus, d)) continue;
+    for (std::size_t i = documents.offsets[d]; i < documents.offsets[d + 1]; ++i) {
+      topics_of[type_of(documents.tokens[i])].push_back(assignments[i]);
+    }
+  }
+  for (std::size_t type = 0; type < type_of.words().size(); ++type) {
+    check_interrupt();
+    std::vector<std::pair<std::uint64_t, TopicId>> counts;
+    count_values(std::move(topics_of[type]),
+                 [&](TopicId topic, std::uint64_t count) { counts.emplace_back(count, topic); });
+    std::ranges::sort(counts, std::greater());
+    out << fmt::format("{} {}", type, words[type_of.words()[type]]);
+    for (const auto& [count, topic] : counts) out << fmt::format(" {}:{}", topic, count);
+    out << '\n';
+  }
 }
 
 void write_mallet_topic_keys(std::ostream& out, const Model& model, int words) {

@@ -1,9 +1,9 @@
-// Picking the largest of many values.
+// Counting many values, and picking the largest.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
-#include <functional>
+#include <cstdint>
 #include <span>
 #include <utility>
 #include <vector>
@@ -53,6 +53,17 @@ inline std::vector<Scored> largest(std::span<const double> values, std::size_t c
   Best best(count);
   for (std::size_t item = 0; item < values.size(); ++item) best.offer(item, values[item]);
   return best.ranked();
+}
+
+/// Calls `visit(value, times)` for each distinct value, rising.
+template <typename Value, typename Visit>
+void count_values(std::vector<Value> values, const Visit& visit) {
+  std::ranges::sort(values);
+  for (auto run = values.begin(); run != values.end();) {
+    const auto end = std::upper_bound(run, values.end(), *run);
+    visit(*run, static_cast<std::uint64_t>(end - run));
+    run = end;
+  }
 }
 
 }  // namespace polya

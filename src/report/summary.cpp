@@ -22,6 +22,10 @@ std::string info_json(const Model& model, const RunRecord& record) {
                               {"settled", training.settled},
                               {"languages", model.text.languages},
                               {"names", model.topic_names}};
+  auto& curve = json["curve"] = nlohmann::ordered_json::array();
+  for (const auto& [sweep, value] : training.curve) {
+    curve.push_back({{"sweep", sweep}, {"log_likelihood_per_token", value}});
+  }
   if (record.held_out) {
     json["held_out"] = {{"perplexity", record.held_out->perplexity()},
                         {"documents", record.held_out->documents},

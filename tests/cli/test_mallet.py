@@ -14,6 +14,7 @@ STATE = HEADER + (
     "2 NA 0 2 bolt 1\n2 NA 1 1 plum 1\n2 NA 2 2 bolt 1\n2 NA 3 0 pear 0\n"
 )
 AS_THEY_ARE = ["--keep-sequence", "--preserve-case", "--token-regex", r"\S+"]
+AS_THEY_ARE += ["--line-regex", r"(?s)^(\S*)\t(\S*)\t(.*)$"]
 
 # MALLET's command line prints no likelihood until it has sampled, so this asks its library.
 ASK_MALLET = """
@@ -50,6 +51,8 @@ def test_a_small_state_comes_back_as_it_was(polya, tmp_path):
     assert likelihood(polya, run) == pytest.approx(-2.525575, abs=1e-6)  # Worked out from ln Γ.
     polya("export", run, "mallet-state", "-o", tmp_path / "state.gz")
     assert gzip.decompress((tmp_path / "state.gz").read_bytes()).decode() == STATE
+    counts = polya("export", run, "mallet-word-counts").stdout
+    assert counts == "0 pear 0:3\n1 plum 1:1 0:1\n2 bolt 1:2\n"
     keys = polya("export", run, "mallet-topic-keys").stdout
     assert keys == "0\t0.5\tpear plum \n1\t0.5\tbolt plum \n"
     assert polya("export", run, "mallet-doc-topics").stdout.splitlines()[1] == "1\t2\t0.5\t0.5"
@@ -106,6 +109,16 @@ def test_mallet_gives_our_state_our_likelihood(polya, mallet, resume, sample_run
     command = ["java", "-cp", class_path, tmp_path / "Likelihood.java", tmp_path / "model"]
     theirs = float(subprocess.run(command, check=True, capture_output=True).stdout)
     assert theirs == pytest.approx(likelihood(polya, sample_run), abs=1e-5)
+
+
+def test_mallet_counts_our_state_as_we_do(polya, resume, sample_run, tmp_path):
+    resume("--num-iterations", 0, "--word-topic-counts-file", tmp_path / "counts")
+    theirs = (tmp_path / "counts").read_text(encoding="utf-8")
+    ours = polya("export", sample_run, "mallet-word-counts").stdout
+    # After reading a state, MALLET leaves equal counts in no set order.
+    assert [set(line.split()) for line in ours.splitlines()] == [
+        set(line.split()) for line in theirs.splitlines()
+    ]
 
 
 def test_we_give_mallets_state_its_likelihood(polya, resume, tmp_path):

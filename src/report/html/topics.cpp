@@ -2,9 +2,10 @@
 #include "polya/topics.hpp"
 
 #include <algorithm>
-#include <map>
+#include <cmath>
 
 #include "report/html/page_data.hpp"
+#include "report/numbering.hpp"
 #include "report/terminal.hpp"
 #include "report/topic_map.hpp"
 #include "support/workers.hpp"
@@ -22,22 +23,6 @@ constexpr int kLongestWord = 100;
 int words_to_show(std::size_t topics) {
   return std::clamp(20'000 / static_cast<int>(topics), 5, 20);
 }
-
-/// Numbers values in the order in which they are first asked for.
-class Numbering {
- public:
-  std::size_t operator()(WordId word) {
-    const auto [entry, added] = numbers_.try_emplace(word, words_.size());
-    if (added) words_.push_back(word);
-    return entry->second;
-  }
-
-  const std::vector<WordId>& words() const { return words_; }
-
- private:
-  std::map<WordId, std::size_t> numbers_;
-  std::vector<WordId> words_;
-};
 
 double count_of(const WordTopicCounts& counts, WordId word, std::size_t topic) {
   const std::span<const TopicId> topics = counts.topics_of(word);

@@ -125,8 +125,8 @@ function documentsView() {
 
 function documentText(quoted, styleOf) {
   const key =
-    'Each word has the colour of its likeliest topic here: filled if it is a top word of that topic, ' +
-    'underlined if not.';
+    'Each word has the colour of its likeliest topic here: filled if it is a top word of ' +
+    'that topic, underlined if not.';
   const row = ({item: topic}, i) =>
     quoted.keywords[i] &&
     html(

@@ -25,9 +25,10 @@ function searchKey(text) {
 }
 
 function wordsNote() {
+  const all = counted(data.counts.words, 'word');
   return words.length === data.counts.words
-    ? `It holds all ${counted(words.length, 'word')}.`
-    : `It holds ${whole(words.length)} of the ${counted(data.counts.words, 'word')}: the commonest, and each topic’s best.`;
+    ? `The page holds all ${all}.`
+    : `The page holds ${whole(words.length)} of ${all}: the commonest, and each topic’s best.`;
 }
 
 /** The word itself, then those that start with it, then those that contain it; commonest first. */
@@ -102,7 +103,7 @@ function searchView(query) {
         'p',
         {class: 'note'},
         'Each figure is the part of the word’s tokens in that topic. ',
-        wordsNote().replace('It', 'The page'),
+        wordsNote(),
       ),
     ),
     quoting.length > 0 && card('Excerpts in this page that use it', documentList(quoting)),

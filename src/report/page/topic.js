@@ -15,7 +15,9 @@ function wordBars(topic) {
     title: 'Words',
     file: `topic-${topic.id}-words`,
     controls: relevanceSlider(() => chart.redraw()),
-    note: 'Colour is the word’s count in this topic, and grey its count in the whole corpus (› where that runs on).',
+    note:
+      'Colour is the word’s count in this topic, and grey its count in the whole corpus ' +
+      '(› where that runs on).',
     draw: (width) =>
       barChart(
         rankedWords(topic).map((entry) => wordBar(entry, topic)),

@@ -11,8 +11,8 @@ function trainingCurve() {
     title: 'Training curve',
     file: 'training-curve',
     note:
-      'Unless the priors are fixed, the early sweeps are a warm-up, so judge the end of the curve. ' +
-      'It is a training figure: compare models by held-out perplexity.',
+      'Unless the priors are fixed, the early sweeps are a warm-up, so judge the end of the ' +
+      'curve. It is a training figure: compare models by held-out perplexity.',
     draw: (width) => {
       const xTicks = ticks(sweeps, width / 80, 1).map((sweep) => [sweep, whole(sweep)]);
       return lineChart({

@@ -1,6 +1,6 @@
 // Topic shares over time and by group.
-/* global html, svg, percent, whole, counted, textWidth, fitText, data, topics, trends, labelOf, figure */
-/* global barChart, timeChart, hueStyle, shareTip, choice */
+/* global html, svg, percent, whole, counted, textWidth, fitText, data, topics, trends, labelOf */
+/* global figure, barChart, timeChart, hueStyle, shareTip, choice */
 /* exported topicTrend, trendsView */
 
 const mostBars = 15;
@@ -76,7 +76,8 @@ function columnHeads(labels, left, pitch) {
   const level = widest < pitch - 6;
   const height = level ? 22 : Math.round(0.72 * widest) + 20;
   const marks = labels.map((label, i) => {
-    const transform = `translate(${left + (i + 0.5) * pitch} ${height - 6}) rotate(${level ? 0 : -45})`;
+    const x = left + (i + 0.5) * pitch;
+    const transform = `translate(${x} ${height - 6}) rotate(${level ? 0 : -45})`;
     return svg('text', {class: level ? 'label middle' : 'label', transform}, fitText(label, 130));
   });
   return {height, marks};
