@@ -102,7 +102,7 @@ class Topics(Estimator):
         return self._fitted.credible_interval(self._topic(topic), word, level, self._threads)
 
     def name_topics(self, names: Sequence[str] | Mapping[int, str] | FilePath) -> None:
-        """Names topics: from a list, from a dict by number, or from the file that a report saves."""
+        """Names topics from a list, a dict by number, or the file that a report saves."""
         if isinstance(names, str | os.PathLike):
             names = self._fitted.read_names(names)
         elif isinstance(names, Mapping):
