@@ -19,7 +19,7 @@ using Topics = std::vector<TopicDiagnostics>;
 
 constexpr int kComparedWords = 25;          // For diversity and duplicates.
 constexpr double kTinyPart = 0.05;          // Of an even share of the tokens.
-constexpr double kBackgroundPart = 0.45;    // Of the median topic's distance from the corpus.
+constexpr double kBackgroundPart = 0.6;     // Of the median topic's distance from the corpus.
 constexpr double kIncoherentMargin = 0.15;  // Below the median topic's NPMI.
 constexpr double kDuplicateOverlap = 0.7;
 

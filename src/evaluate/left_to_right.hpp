@@ -2,7 +2,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "polya/ids.hpp"
 #include "polya/random.hpp"
@@ -10,21 +9,8 @@
 
 namespace polya {
 
-class LeftToRight {
- public:
-  /// Both arguments must outlive it.
-  LeftToRight(const TopicWords& phi, std::span<const double> alpha);
-
-  /// sum_n ln p(w_n | w_1 .. w_n-1), each term averaged over independent particles.
-  double log_probability(std::span<const WordId> document, int particles, Rng rng) const;
-
- private:
-  class Word;
-
-  const TopicWords& phi_;
-  std::span<const double> alpha_;
-  double alpha_sum_;
-  std::vector<double> running_floor_;  ///< The running sum of alpha_k floor_k.
-};
+/// sum_n ln p(w_n | w_1 .. w_n-1), each term averaged over independent particles.
+double left_to_right(const TopicWords& phi, std::span<const double> alpha,
+                     std::span<const WordId> document, int particles, Rng rng);
 
 }  // namespace polya

@@ -9,6 +9,7 @@
 
 #include "evaluate/left_to_right.hpp"
 #include "model/document_batches.hpp"
+#include "model/word_tally.hpp"
 #include "polya/error.hpp"
 #include "polya/infer.hpp"
 #include "polya/topics.hpp"
@@ -33,13 +34,13 @@ double log_likelihood(const TopicWords& phi, std::span<const double> shares,
                       std::span<const WordId> tokens) {
   const std::vector<double>& floors = phi.floors();
   const double floor = std::inner_product(shares.begin(), shares.end(), floors.begin(), 0.0);
-  std::vector<TopicWords::Entry> entries;
+  thread_local std::vector<TopicWords::Entry> entries;
   double sum = 0;
-  for (const WordId word : tokens) {
+  for (const auto& [word, count] : tally(tokens, phi.words())) {
     phi.above_floor(word, entries);
     double probability = floor;
     for (const auto& [k, phi_kw] : entries) probability += shares[k] * (phi_kw - floors[k]);
-    sum += std::log(probability);
+    sum += count * std::log(probability);
   }
   return sum;
 }
@@ -59,7 +60,7 @@ PerplexityMethod parse_perplexity_method(std::string_view name) {
 
 struct HeldOutScorer::State {
   State(const Model& model, const PerplexityOptions& chosen)
-      : options(chosen), workers(chosen.threads), phi(model), particles(phi, model.priors.alpha) {
+      : options(chosen), workers(chosen.threads), phi(model), alpha(model.priors.alpha) {
     if (options.method == PerplexityMethod::kCompletion) inferencer.emplace(model);
   }
 
@@ -69,7 +70,7 @@ struct HeldOutScorer::State {
     }
     // Sorted first, so that counts and running text split alike.
     std::vector<WordId> tokens(document.begin(), document.end());
-    std::ranges::sort(tokens);
+    sort_words(tokens, phi.words());
     stream_of(tokens, options.seed).shuffle(std::span(tokens));
     const auto observed = std::span(tokens).first(tokens.size() / 2);
     const auto scored = std::span(tokens).subspan(observed.size());
@@ -82,7 +83,7 @@ struct HeldOutScorer::State {
   HeldOutScore read_left_to_right(std::span<const WordId> document) const {
     if (document.empty()) return {.documents = 1, .skipped_documents = 1};
     const Rng rng = stream_of(document, options.seed);
-    return {.log_likelihood = particles.log_probability(document, options.particles, rng),
+    return {.log_likelihood = left_to_right(phi, alpha, document, options.particles, rng),
             .documents = 1,
             .scored_tokens = document.size()};
   }
@@ -90,7 +91,7 @@ struct HeldOutScorer::State {
   PerplexityOptions options;
   Workers workers;
   TopicWords phi;
-  LeftToRight particles;
+  std::span<const double> alpha;
   std::optional<Inferencer> inferencer;  ///< For completion.
   HeldOutScore total;
 };

@@ -13,6 +13,7 @@
 #include <span>
 #include <vector>
 
+#include "model/word_tally.hpp"
 #include "polya/ids.hpp"
 #include "polya/topics.hpp"
 
@@ -28,11 +29,6 @@ void settle(Fit& fit, double tokens) {
     if (fit.pass() < few) break;
   }
 }
-
-struct WordTally {
-  WordId word = 0;
-  float count = 0;
-};
 
 class DocumentFitter {
  public:

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 
 #include "dirichlet/polya_likelihood.hpp"
@@ -25,37 +24,6 @@ std::unique_ptr<DocumentFitter> make_fitter(const Model& model) {
   const bool dense =
       phi.topics() <= kMaxDenseTopics && phi.topics() * phi.words() <= kMaxDenseCells;
   return (dense ? make_dense_fitter : make_sparse_fitter)(phi, model.priors.alpha);
-}
-
-/// A radix sort: on a few hundred words, std::sort would take as long as inference itself.
-void sort_words(std::vector<WordId>& words, std::size_t vocabulary) {
-  if (words.size() < 32) {
-    std::ranges::sort(words);
-    return;
-  }
-  thread_local std::vector<WordId> spare;
-  spare.resize(words.size());
-  for (unsigned shift = 0; (vocabulary - 1) >> shift != 0; shift += 8) {
-    std::array<std::size_t, 256> next{};
-    for (const WordId word : words) ++next[(word >> shift) % 256];
-    std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
-    for (const WordId word : words) spare[next[(word >> shift) % 256]++] = word;
-    words.swap(spare);
-  }
-}
-
-/// The document's distinct words, rising. The result lasts until this thread's next call.
-std::span<const WordTally> tally(std::span<const WordId> document, std::size_t vocabulary) {
-  thread_local std::vector<WordId> sorted;
-  thread_local std::vector<WordTally> tallies;
-  sorted.assign(document.begin(), document.end());
-  sort_words(sorted, vocabulary);
-  tallies.clear();
-  for (std::size_t begin = 0, end = 0; begin < sorted.size(); begin = end) {
-    while (end < sorted.size() && sorted[end] == sorted[begin]) ++end;
-    tallies.push_back({sorted[begin], static_cast<float>(end - begin)});
-  }
-  return tallies;
 }
 
 void require_size(std::size_t given, std::size_t needed) {
