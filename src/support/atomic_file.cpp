@@ -22,6 +22,33 @@ std::string partial_prefix(const fs::path& destination) {
   return fmt::format(".{}.", destination.filename().string().substr(0, kLongestStem));
 }
 
+/// The first hidden name beside the destination at which `create` succeeds.
+template <typename Create>
+fs::path claim_partial_name(const fs::path& destination, const Create& create) {
+  for (int attempt = 0;; ++attempt) {
+    fs::path name =
+        destination.parent_path() /
+        fmt::format("{}{}-{}{}", partial_prefix(destination), ::getpid(), attempt, kPartialSuffix);
+    if (create(name.c_str())) return name;
+    if (errno != EEXIST) throw_file_error("write", destination);
+  }
+}
+
+std::string link_to(const FileHandle& handle) {
+  return fmt::format("/proc/self/fd/{}", handle.get());
+}
+
+/// A file that not even a kill can leave behind; empty where the system has no such files.
+FileHandle open_nameless([[maybe_unused]] const fs::path& folder,
+                         [[maybe_unused]] mode_t permissions) {
+#ifdef O_TMPFILE
+  FileHandle handle(
+      ::open(folder.empty() ? "." : folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, permissions));
+  if (handle && ::access(link_to(handle).c_str(), F_OK) == 0) return handle;
+#endif
+  return FileHandle();
+}
+
 }  // namespace
 
 AtomicFile::AtomicFile(fs::path destination) : destination_(std::move(destination)) {
@@ -36,13 +63,13 @@ AtomicFile::AtomicFile(fs::path destination) : destination_(std::move(destinatio
   if (exists && fs::is_symlink(destination_)) destination_ = fs::canonical(destination_);
 
   const mode_t permissions = exists ? existing.st_mode & 0777U : 0666U;
-  for (int attempt = 0; !handle_; ++attempt) {
-    partial_ = destination_.parent_path() / fmt::format("{}{}-{}{}", partial_prefix(destination_),
-                                                        ::getpid(), attempt, kPartialSuffix);
-    handle_ =
-        FileHandle(::open(partial_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions));
-    if (!handle_ && errno != EEXIST) throw_file_error("write", destination_);
-  }
+  replaces_ = true;
+  handle_ = open_nameless(destination_.parent_path(), permissions);
+  if (handle_) return;
+  partial_ = claim_partial_name(destination_, [&](const char* name) {
+    handle_ = FileHandle(::open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions));
+    return static_cast<bool>(handle_);
+  });
 }
 
 AtomicFile::~AtomicFile() {
@@ -64,9 +91,14 @@ void AtomicFile::write(std::string_view bytes) {
 void AtomicFile::commit() {
   write_through(buffer_);
   buffer_.clear();
-  if (partial_.empty()) return;
-  if (::fsync(handle_.get()) != 0 || ::close(handle_.release()) != 0 ||
-      std::rename(partial_.c_str(), destination_.c_str()) != 0) {
+  if (!replaces_) return;
+  if (::fsync(handle_.get()) != 0) throw_file_error("write", destination_);
+  if (partial_.empty()) {
+    partial_ = claim_partial_name(destination_, [&](const char* name) {
+      return ::linkat(AT_FDCWD, link_to(handle_).c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+    });
+  }
+  if (::close(handle_.release()) != 0 || std::rename(partial_.c_str(), destination_.c_str()) != 0) {
     throw_file_error("write", destination_);
   }
   partial_.clear();

@@ -9,7 +9,7 @@
 
 namespace polya {
 
-/// Writes to a hidden file beside the destination, and renames it on commit(). Without a commit the
+/// Writes a new file beside the destination, and renames it on commit(). Without a commit the
 /// destination stays as it was. A link is followed; a device or a pipe is written directly.
 /// Every failure throws FileError.
 class AtomicFile {
@@ -33,7 +33,8 @@ class AtomicFile {
   void write_through(std::string_view bytes);
 
   std::filesystem::path destination_;
-  std::filesystem::path partial_;  ///< Empty when writing directly, and once committed.
+  bool replaces_ = false;          ///< False for a device or a pipe.
+  std::filesystem::path partial_;  ///< The name of the new file, while it has a hidden one.
   FileHandle handle_;
   std::string buffer_;
 };

@@ -72,6 +72,7 @@ TEST_CASE("a file is replaced only by a commit, through a link and as private as
 
   AtomicFile file(folder / "link");
   file.write("new");
+  CHECK(bytes_of(folder / "a") == "old");
   file.commit();
   CHECK(bytes_of(folder / "a") == "new");
   CHECK(fs::status(folder / "a").permissions() == (fs::perms::owner_read | fs::perms::owner_write));
