@@ -20,8 +20,9 @@ struct Coherence {
 };
 
 struct CoherenceOptions {
-  int words = 10;   ///< The top words taken from each topic.
-  int threads = 0;  ///< 0 means every usable core. The result does not depend on it.
+  int words = 10;          ///< The top words taken from each topic.
+  int threads = 0;         ///< 0 means every usable core. The result does not depend on it.
+  bool npmi_only = false;  ///< Quicker; the other measures are left at 0.
 };
 
 /// Counts co-occurrences batch by batch, in the word ids of the model.

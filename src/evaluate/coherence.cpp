@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numeric>
@@ -18,8 +19,8 @@ constexpr double kEpsilon = 1e-12;
 constexpr std::size_t kMaxPairs = 25'000'000;
 constexpr std::size_t kBatchTokens = 1 << 22;
 
-// For UMass, NPMI and C_V.
-constexpr std::array<std::size_t, 3> kWindows{WindowCounts::kWholeDocument, 10, 110};
+// For NPMI, UMass and C_V.
+constexpr std::array<std::size_t, 3> kWindows{10, WindowCounts::kWholeDocument, 110};
 
 /// The probabilities of one topic's words under one size of window.
 struct TopicCounts {
@@ -85,13 +86,20 @@ struct CoherenceCounter::State {
   State(const Model& model, const CoherenceOptions& options)
       : vocabulary(model.counts.words()),
         workers(options.threads),
-        index(model, checked_words(model, options.words)),
-        counts(kWindows.size(), WindowCounts(index, static_cast<std::size_t>(options.words))) {}
+        index(model, checked_words(model, options.words)) {
+    const auto words = static_cast<std::size_t>(options.words);
+    const std::size_t fit_in_memory = kMaxPairs / (index.topics() * words * words);
+    const std::vector measures(options.npmi_only ? 1 : kWindows.size(), WindowCounts(index, words));
+    parts =
+        std::vector(std::min(fit_in_memory, static_cast<std::size_t>(workers.size())), measures);
+  }
 
   std::size_t vocabulary;
   Workers workers;
   TopWordIndex index;
-  std::vector<WindowCounts> counts;  ///< One for each of kWindows.
+  /// Each part counts its own documents, once for each of kWindows. The counts are whole numbers,
+  /// so their sums do not depend on the split.
+  std::vector<std::vector<WindowCounts>> parts;
 };
 
 CoherenceCounter::CoherenceCounter(const Model& model, const CoherenceOptions& options)
@@ -101,28 +109,35 @@ CoherenceCounter::~CoherenceCounter() = default;
 
 void CoherenceCounter::add(const Documents& documents, bool has_word_order) {
   require_known(documents.tokens, state_->vocabulary);
-  for_each_batch(documents, documents.size(), kBatchTokens,
-                 [&](std::size_t begin, std::size_t end) {
-                   state_->workers.for_each(kWindows.size(), [&](std::size_t measure, int) {
-                     const std::size_t window =
-                         has_word_order ? kWindows[measure] : WindowCounts::kWholeDocument;
-                     for (std::size_t d = begin; d < end; ++d)
-                       state_->counts[measure].add(documents[d], window);
-                   });
-                 });
+  auto& parts = state_->parts;
+  const auto count_batch = [&](std::size_t begin, std::size_t end) {
+    state_->workers.for_each(parts.size(), [&](std::size_t part, int) {
+      for (std::size_t d = begin + part; d < end; d += parts.size()) {
+        for (std::size_t measure = 0; WindowCounts & counts : parts[part]) {
+          counts.add(documents[d],
+                     has_word_order ? kWindows[measure++] : WindowCounts::kWholeDocument);
+        }
+      }
+    });
+  };
+  for_each_batch(documents, documents.size(), kBatchTokens, count_batch);
 }
 
 std::vector<Coherence> CoherenceCounter::result() const {
+  std::vector<WindowCounts> counts = state_->parts.front();
+  for (const auto& part : std::span(state_->parts).subspan(1)) {
+    for (std::size_t measure = 0; measure < counts.size(); ++measure)
+      counts[measure].add(part[measure]);
+  }
   std::vector<Coherence> topics(state_->index.topics());
   for (std::size_t topic = 0; topic < topics.size(); ++topic) {
     const std::size_t words = state_->index.list(topic).size();
     if (words < 2) continue;
-    const auto by = [&](std::size_t measure) {
-      return TopicCounts{state_->counts[measure], topic, words};
-    };
-    topics[topic] = {.umass = by(0).mean(&TopicCounts::log_conditional),
-                     .npmi = by(1).mean(&TopicCounts::npmi),
-                     .cv = by(2).cv()};
+    const auto by = [&](std::size_t measure) { return TopicCounts{counts[measure], topic, words}; };
+    topics[topic].npmi = by(0).mean(&TopicCounts::npmi);
+    if (counts.size() == 1) continue;
+    topics[topic].umass = by(1).mean(&TopicCounts::log_conditional);
+    topics[topic].cv = by(2).cv();
   }
   return topics;
 }

@@ -5,7 +5,7 @@
 namespace polya {
 
 WindowCounts::WindowCounts(const TopWordIndex& index, std::size_t words)
-    : index_(index),
+    : index_(&index),
       words_(words),
       covered_until_(index.topics() * words),
       together_(index.topics() * words * words) {}
@@ -21,7 +21,7 @@ void WindowCounts::add(std::span<const WordId> document, std::size_t window) {
   for (const WordId word : document) {
     ++next;
     const std::int64_t end = std::min(next, windows_);
-    for (const auto& place : index_.places(word)) {
+    for (const auto& place : index_->places(word)) {
       std::int64_t* const covered = &covered_until_[place.topic * words];
       const std::int64_t begin = std::max({first, next - size, covered[place.rank]});
       if (begin == end) continue;
@@ -30,6 +30,11 @@ void WindowCounts::add(std::span<const WordId> document, std::size_t window) {
       for (std::size_t j = 0; j < words; ++j) row[j] += std::max(covered[j], begin) - begin;
     }
   }
+}
+
+void WindowCounts::add(const WindowCounts& other) {
+  windows_ += other.windows_;
+  for (std::size_t i = 0; i < together_.size(); ++i) together_[i] += other.together_[i];
 }
 
 double WindowCounts::probability(std::size_t topic, std::size_t i, std::size_t j) const {

@@ -12,8 +12,8 @@
 namespace polya {
 
 /// A document longer than the window has one window for each place where it fits. Any other
-/// document, even an empty one, is one window.
-class WindowCounts {
+/// document, even an empty one, is one window. Aligned so that threads share no cache line.
+class alignas(64) WindowCounts {
  public:
   static constexpr std::size_t kWholeDocument = std::numeric_limits<std::size_t>::max();
 
@@ -22,11 +22,14 @@ class WindowCounts {
 
   void add(std::span<const WordId> document, std::size_t window);
 
+  /// Adds what was counted in other documents.
+  void add(const WindowCounts& other);
+
   /// The part of all windows that hold both the topic's i-th and j-th word. They may be the same.
   double probability(std::size_t topic, std::size_t i, std::size_t j) const;
 
  private:
-  const TopWordIndex& index_;
+  const TopWordIndex* index_;
   std::size_t words_;
   std::int64_t windows_ = 0;                 ///< Windows are numbered on through all documents.
   std::vector<std::int64_t> covered_until_;  ///< [topic][i]: past the last window that holds i.

@@ -76,6 +76,15 @@ TEST_CASE("coherence of two words, by hand") {
   CHECK(first_topic(model, {far_apart, {2}}, false).npmi == Approx(1));
 }
 
+TEST_CASE("coherence does not depend on threads, or on which measures are asked for") {
+  const Model model = plant_model({.topics = 3, .vocabulary = 200});
+  const Corpus corpus{.documents = growing_documents(model, 20, 9)};
+  const Coherence one = mean(coherence(model, corpus, {.threads = 1}));
+  const Coherence three = mean(coherence(model, corpus, {.threads = 3}));
+  CHECK((one.umass == three.umass && one.npmi == three.npmi && one.cv == three.cv));
+  CHECK(mean(coherence(model, corpus, {.npmi_only = true})).npmi == one.npmi);
+}
+
 TEST_CASE("coherence is finite when words are absent or everywhere") {
   const Model model = model_of({{2}, {1}, {1}}, {{1}, 0.1});
   for (const auto& texts : std::vector<std::vector<Tokens>>{{}, {{}}, {{0}}, {{2}}, {{0, 1, 2}}}) {
