@@ -1,5 +1,7 @@
 // The fitter for few topics. Rows are padded to 16 logical lanes, which every SIMD target adds up
 // in the same order.
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -49,16 +51,18 @@ class DenseFit {
   DenseFit(const DenseRows& phi, const float* alpha, std::span<const WordTally> words,
            DenseRows& scratch)
       : phi_(phi), alpha_(alpha), words_(words), width_(phi.width()) {
-    scratch.reshape(2 + kBlock + words.size(), width_);
+    scratch.reshape(3 + kBlock + words.size(), width_);
     counts_ = scratch[0];
     earlier_counts_ = scratch[1];
-    weights_ = scratch[2];
-    gamma_ = scratch[2 + kBlock];
+    trend_ = scratch[2];
+    weights_ = scratch[3];
+    gamma_ = scratch[3 + kBlock];
   }
 
   /// gamma_wk ∝ phi_kw alpha_k
   void start() {
     std::fill_n(counts_, width_, 0.0F);
+    std::fill_n(trend_, width_, 1.0F);
     std::fill_n(gamma_, words_.size() * width_, 0.0F);
     update_in_blocks(kBlock, [this](std::size_t i, float* weights) HWY_ATTR {
       const float* phi = phi_[words_[i].word];
@@ -76,6 +80,7 @@ class DenseFit {
     const std::size_t block = std::clamp<std::size_t>(words_.size() / kBlock, 1, kBlock);
     update_in_blocks(block,
                      [this](std::size_t i, float* weights) HWY_ATTR { return weigh(i, weights); });
+    if (block == kBlock) follow_trend();
     return store_and_sum(width_, earlier_counts_,
                          [&](std::size_t k) HWY_ATTR {
                            return hn::AbsDiff(hn::Load(kFloats, counts_ + k),
@@ -97,8 +102,30 @@ class DenseFit {
     for (std::size_t first = 0; first < words_.size(); first += block) {
       const std::size_t size = std::min(block, words_.size() - first);
       for (std::size_t b = 0; b < size; ++b) sums[b] = weigh_word(first + b, weights_ + b * width_);
-      for (std::size_t b = 0; b < size; ++b) move(first + b, weights_ + b * width_, sums[b]);
+      for (std::size_t b = 0; b < size; ++b) {
+        fetch_ahead(first + b);
+        move(first + b, weights_ + b * width_, sums[b]);
+      }
     }
+  }
+
+  // A long document's counts creep one way for many passes. Weighing them as if they had gone on a
+  // little further halves the passes, and the factor is 1 once they rest.
+  void follow_trend() {
+    const auto momentum = hn::Set(kFloats, 0.6F);
+    const auto one = hn::Set(kFloats, 1);
+    for (std::size_t k = 0; k < width_; k += hn::Lanes(kFloats)) {
+      const auto now = hn::Add(hn::Abs(hn::Load(kFloats, counts_ + k)), one);
+      const auto earlier = hn::Add(hn::Abs(hn::Load(kFloats, earlier_counts_ + k)), one);
+      const auto change = hn::Div(hn::Sub(now, earlier), hn::Add(now, earlier));
+      hn::Store(hn::Add(one, hn::Mul(momentum, change)), kFloats, trend_ + k);
+    }
+  }
+
+  // A word's row of phi is far from the last one's, so the processor cannot guess it.
+  HWY_INLINE void fetch_ahead(std::size_t i) const {
+    const float* phi = phi_[words_[std::min(i + kBlock, words_.size() - 1)].word];
+    for (std::size_t k = 0; k < width_; k += DenseRows::kLanes) hwy::Prefetch(phi + k);
   }
 
   // phi_kw (alpha_k + n_k - gamma_wk)
@@ -106,11 +133,13 @@ class DenseFit {
     const float* phi = phi_[words_[i].word];
     const float* gamma = gamma_ + i * width_;
     const float* counts = counts_;
+    const float* trend = trend_;
     const float* alpha = alpha_;
     return store_and_sum(width_, weights, [=](std::size_t k) HWY_ATTR {
       // Rounding may leave the difference just below zero.
       const auto others = hn::AbsDiff(hn::Load(kFloats, counts + k), hn::Load(kFloats, gamma + k));
-      return hn::Mul(hn::Load(kFloats, phi + k), hn::Add(others, hn::Load(kFloats, alpha + k)));
+      const auto ahead = hn::Mul(others, hn::Load(kFloats, trend + k));
+      return hn::Mul(hn::Load(kFloats, phi + k), hn::Add(ahead, hn::Load(kFloats, alpha + k)));
     });
   }
 
@@ -133,6 +162,7 @@ class DenseFit {
   std::size_t width_;
   float* counts_;
   float* earlier_counts_;
+  float* trend_;
   float* weights_;  // kBlock rows.
   float* gamma_;    // One row a word.
 };

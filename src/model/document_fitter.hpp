@@ -19,12 +19,12 @@
 
 namespace polya {
 
-/// Calls `fit.pass()` until it moves under 3% of the tokens, and under a quarter of their square
-/// root, which is well within the sampling noise. Going on would predict held-out words no better.
+/// Calls `fit.pass()` until it moves under 3% of the tokens, and under their square root, which is
+/// within the sampling noise. Going on would predict held-out words no better.
 template <typename Fit>
 void settle(Fit& fit, double tokens) {
   constexpr int kMaxPasses = 100;
-  const double few = std::min(0.03 * tokens, 0.25 * std::sqrt(tokens));
+  const double few = std::min(0.03 * tokens, std::sqrt(tokens));
   for (int pass = 0; pass < kMaxPasses; ++pass) {
     if (fit.pass() < few) break;
   }
