@@ -18,7 +18,7 @@ std::string counted(std::uint64_t number, std::string_view thing) {
 std::size_t count_repeats(std::vector<std::uint64_t> hashes) {
   std::erase(hashes, 0);
   std::ranges::sort(hashes);
-  return std::ranges::unique(hashes).size();
+  return hashes.end() - std::unique(hashes.begin(), hashes.end());
 }
 
 std::string describe_drops(std::span<const Dropped> dropped) {

@@ -9,8 +9,7 @@
 #include "polya/encoder.hpp"
 #include "polya/error.hpp"
 
-using namespace polya;
-using namespace polya::testing;
+namespace polya::testing {
 namespace fs = std::filesystem;
 
 namespace {
@@ -152,12 +151,11 @@ TEST_CASE("a folder is read in order, without its hidden files") {
 }
 
 TEST_CASE("bad input is refused with its line and a remedy") {
-  using namespace std::string_literals;
   const auto [name, bytes, line, remedy] =
       GENERATE(table<std::string, std::string, int, std::string>({
           {"a.txt", "pear\nplum\ncaf\xE9 noir\n", 3, "--encoding"},
           {"a.txt", std::string(70'000, '\n') + "\xE4\xB8", 70'001, "--encoding"},
-          {"a.txt", "\xFF\xFEp\0e\0"s, 1, "--encoding utf-16"},
+          {"a.txt", std::string("\xFF\xFEp\0e\0", 6), 1, "--encoding utf-16"},
           {"a.pdf", "%PDF-1.7 text", 1, "pdftotext"},
           {"a.csv", "PK\x03\x04 workbook", 1, "save a workbook as CSV"},
           {"a.doc", "\xD0\xCF\x11\xE0 word", 1, "plain text"},
@@ -218,3 +216,5 @@ TEST_CASE("a corpus file is checked even under a valid checksum") {
   save_corpus(corpus, folder.path / "bad");
   CHECK_THROWS_AS(read_corpus(folder.path / "bad"), InputError);
 }
+
+}  // namespace polya::testing

@@ -8,9 +8,7 @@
 #include "polya/error.hpp"
 #include "polya/interrupt.hpp"
 
-using namespace polya;
-using namespace polya::testing;
-
+namespace polya::testing {
 namespace {
 
 Strings random_texts(std::size_t documents, std::size_t length) {
@@ -186,3 +184,5 @@ TEST_CASE("loading can be interrupted") {
   const InterruptScope scope([] { return true; });
   CHECK_THROWS_AS(load({"pear"}), Interrupted);
 }
+
+}  // namespace polya::testing

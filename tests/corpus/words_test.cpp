@@ -5,9 +5,7 @@
 #include "helpers.hpp"
 #include "polya/encoder.hpp"
 
-using namespace polya;
-using namespace polya::testing;
-
+namespace polya::testing {
 namespace {
 
 const TextOptions kNoStopWords{.builtin_stop_words = false};
@@ -154,3 +152,5 @@ TEST_CASE("remembered runs give what ICU gives") {
     REQUIRE(found == expected);
   }
 }
+
+}  // namespace polya::testing
