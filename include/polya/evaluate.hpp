@@ -15,6 +15,7 @@ namespace polya {
 struct EvaluateOptions {
   PerplexityOptions perplexity;          ///< Its threads serve all the work.
   int words = CoherenceOptions{}.words;  ///< The top words for coherence and exclusivity.
+  bool whole_documents = false;          ///< Count coherence as if the text had no word order.
 };
 
 struct Evaluation {

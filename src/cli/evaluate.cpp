@@ -91,7 +91,7 @@ void print_quality(std::ostream& out, const Evaluation& result, std::string_view
     out << fmt::format("Coherence: NPMI {:.3f}, C_V {:.3f}, UMass {:.2f} (higher is better)\n",
                        mean->npmi, mean->cv, mean->umass);
     out << fmt::format("  of each topic's top {} words in {}{}\n", words, text,
-                       result.has_word_order ? "" : ", by whole documents: it has no word order");
+                       result.has_word_order ? "" : ", by whole documents");
   }
   out << fmt::format("Exclusivity: {:.3f}, diversity: {:.3f} (from 0 to 1; higher is better)\n\n",
                      quality.exclusivity, quality.diversity);
@@ -146,6 +146,8 @@ class Evaluate : public Command {
         "for left-to-right: more are slower and more exact");
     add("words,n", po::value(&options_.words)->default_value(options_.words)->value_name("N"),
         "top words a topic, for coherence and exclusivity");
+    add("whole-documents", po::bool_switch(&options_.whole_documents),
+        "count coherence by whole documents, as for count formats");
     add("json", po::bool_switch(&json_), "print JSON");
     add_seed_option(options, perplexity.seed);
     add_threads_option(options, perplexity.threads);

@@ -105,15 +105,14 @@ class Infer : public Command {
     input_.add_to(options);
   }
 
-  void run(const std::vector<std::string>& arguments, const po::variables_map& given) override {
+  void run(const std::vector<std::string>& arguments, const po::variables_map& /*given*/) override {
     expect_arguments(arguments, {"RUN", "INPUT..."});
     if (!token_topics_.empty() && same_destination(token_topics_, table_.path())) {
       throw UsageError("--token-topics needs a file of its own");
     }
     const ExportOptions options = table_.options();
     const auto input = input_.open(std::span(arguments).subspan(1));
-    std::vector<std::string> read = arguments;
-    if (given.count("vocab") > 0) read.push_back(given["vocab"].as<std::string>());
+    const std::vector<std::string> read = input_.files_read(arguments);
     Output output(table_.path(), read);
     const Model model = load_model(arguments[0]);
     std::optional<TokenTopicsFile> tokens;

@@ -18,7 +18,7 @@ Evaluation evaluate(const Model& model, Input& input, const EvaluateOptions& opt
   const int threads = options.perplexity.threads;
   HeldOutScorer scorer(model, options.perplexity);
   CoherenceCounter counter(model, {options.words, threads});
-  bool ordered = true;
+  bool ordered = !options.whole_documents;
   std::uint64_t unknown = 0;
   Encoder(model.text, model.vocabulary, threads).stream(input, [&](const Batch& batch) {
     ordered = ordered && has_word_order(input);
@@ -32,9 +32,11 @@ Evaluation evaluate(const Model& model, Input& input, const EvaluateOptions& opt
 }
 
 Evaluation evaluate(const Model& model, const Corpus& corpus, const EvaluateOptions& options) {
-  const auto topics = coherence(model, corpus, {options.words, options.perplexity.threads});
-  Evaluation result{.diagnostics = diagnose(model, topics, options.words),
-                    .has_word_order = corpus.has_word_order};
+  CoherenceCounter counter(model, {options.words, options.perplexity.threads});
+  const bool ordered = corpus.has_word_order && !options.whole_documents;
+  counter.add(corpus.documents, ordered);
+  Evaluation result{.diagnostics = diagnose(model, counter.result(), options.words),
+                    .has_word_order = ordered};
   if (!corpus.held_out.empty()) result.score = held_out_score(model, corpus, options.perplexity);
   return result;
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "model/dense_rows.hpp"
+#include "polya/interrupt.hpp"
 
 namespace polya {
 namespace {
@@ -16,6 +17,7 @@ namespace {
 // Wallach et al. redraw every earlier token before each new one. Past this many, they take turns:
 // one new token moves a long document's posterior little, and the cost stays linear in its length.
 constexpr std::size_t kMaxRedraws = 128;
+constexpr std::size_t kTokensBetweenInterrupts = 1024;
 
 // Particles advance in groups, one to a lane, so that one pass over the topics serves them all.
 constexpr std::size_t kLanes = 12;
@@ -180,6 +182,7 @@ double left_to_right(const TopicWords& phi, std::span<const double> alpha,
         group.redraw(turn, words[turn], rng);
         if (++turn == n) turn = 0;
       }
+      if (n % kTokensBetweenInterrupts == 0) check_interrupt();
       weights[n] += group.append(words[n], rng);
     }
   }

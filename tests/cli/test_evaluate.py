@@ -106,6 +106,8 @@ def test_coherence_is_by_documents_without_word_order(polya, planted, tmp_path):
     (tmp_path / "counts").write_text("2 0:3 1:20\n")
     counts = (tmp_path / "counts", "--format", "ldac", "--vocab", tmp_path / "vocab")
     assert polya.json("evaluate", planted / "run", *counts)["coherence_by"] == "documents"
+    whole = polya.json("evaluate", planted / "run", "--whole-documents")
+    assert whole["npmi"] != polya.json("evaluate", planted / "run")["npmi"]
 
 
 def test_coherence_agrees_with_gensim(polya, planted, tmp_path):
