@@ -21,7 +21,9 @@ void check_topic(const Model& model, std::size_t topic);
 std::size_t parse_topic(const Model& model, std::string_view text);
 
 /// One name a topic: the model's own, except where the file has another, or an empty one. The file
-/// is a table with the columns topic and name, as the report saves it.
-std::vector<std::string> read_topic_names(const Model& model, const std::filesystem::path& file);
+/// is a table with the columns topic and name, as the report saves it, in UTF-8 unless `encoding`
+/// names another.
+std::vector<std::string> read_topic_names(const Model& model, const std::filesystem::path& file,
+                                          const std::string& encoding = "");
 
 }  // namespace polya

@@ -23,7 +23,10 @@ class NameCommand : public Command {
         "stored in the model. An empty name removes one; topics that are not listed keep theirs."};
   }
 
-  void add_options(po::options_description& /*options*/) override {}
+  void add_options(po::options_description& options) override {
+    options.add_options()("encoding", po::value(&encoding_)->value_name("NAME"),
+                          "of FILE; UTF-8 by default");
+  }
 
   void run(const std::vector<std::string>& arguments, const po::variables_map& /*given*/) override {
     const bool from_file = arguments.size() <= 2;
@@ -35,7 +38,7 @@ class NameCommand : public Command {
     Model model = load_model(arguments[0]);
     std::vector<std::string>& names = model.topic_names;
     if (from_file) {
-      names = read_topic_names(model, arguments[1]);
+      names = read_topic_names(model, arguments[1], encoding_);
     } else {
       names.resize(model.topics());
       names[parse_topic(model, arguments[1])] = arguments[2];
@@ -44,6 +47,9 @@ class NameCommand : public Command {
     set_topic_names(arguments[0], names);
     print_topics(std::cout, terminal_of(stdout), model);
   }
+
+ private:
+  std::string encoding_;
 };
 
 }  // namespace

@@ -57,7 +57,13 @@ MetadataColumn::MetadataColumn(const DocumentTable& table, std::size_t column, D
     value_of_source_.push_back(entry->second);
   }
   dates_ = parse_all(order);
-  if (order == DateOrder::kUnknown) read_dates_of_unknown_order();
+  if (order == DateOrder::kUnknown) {
+    read_dates_of_unknown_order();
+  } else if (!covers_column(dates_) &&
+             MetadataColumn(table, column, DateOrder::kUnknown).has_dates()) {
+    doubt_ = fmt::format("many dates of column '{}' do not exist in that order; check --date-order",
+                         name_);
+  }
   if (!covers_column(dates_)) dates_.clear();
 }
 

@@ -32,7 +32,8 @@ void check_topic(const Model& model, std::size_t topic) {
 
 std::size_t parse_topic(const Model& model, std::string_view text) {
   constexpr std::string_view kPrefix = "topic_";
-  const std::string_view digits = text.substr(text.starts_with(kPrefix) ? kPrefix.size() : 0);
+  std::string_view digits = text.substr(text.starts_with(kPrefix) ? kPrefix.size() : 0);
+  if (digits.ends_with(".0")) digits.remove_suffix(2);  // As a data frame may write it.
   std::size_t topic = 0;
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), topic);
   if (error == std::errc() && end == digits.data() + digits.size()) {
@@ -47,11 +48,12 @@ std::size_t parse_topic(const Model& model, std::string_view text) {
   return std::ranges::find(names, text) - names.begin();
 }
 
-std::vector<std::string> read_topic_names(const Model& model, const std::filesystem::path& file) {
+std::vector<std::string> read_topic_names(const Model& model, const std::filesystem::path& file,
+                                          const std::string& encoding) {
   std::vector<std::string> names = model.topic_names;
   names.resize(model.topics());
   std::vector<bool> listed(model.topics());
-  const auto input = open_files({file}, {.text_columns = {"name"}});
+  const auto input = open_files({file}, {.text_columns = {"name"}, .encoding = encoding});
   for (Record record; input->next(record); record = {}) {
     try {
       const auto field = std::ranges::find(
@@ -67,6 +69,10 @@ std::vector<std::string> read_topic_names(const Model& model, const std::filesys
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}: {}", file.string(), error.what()));
     }
+  }
+  if (std::ranges::count(listed, true) == 0) {
+    throw InputError(
+        fmt::format("{} lists no topic; it needs the columns topic and name", file.string()));
   }
   return names;
 }

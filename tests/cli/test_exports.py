@@ -150,7 +150,7 @@ def test_docs(polya, sample_run, doc_topics, records):
     [
         "topic,name\n1,Sport\n2,'=Sums\n",
         '\ufeffTopic;Name;Words\r\n1;Sport;"a b"\r\n\r\n2;=Sums;c\r\n',
-        "name,topic\n Sport ,topic_1\n=Sums,2\n",
+        "name,topic\n Sport ,topic_1\n=Sums,2.0\n",
     ],
 )
 def test_names_from_a_file(polya, sample_run, tmp_path, table):
@@ -163,7 +163,9 @@ def test_names_from_a_file(polya, sample_run, tmp_path, table):
     assert polya("export", run, "topic-words").stdout.startswith("word,topic_0,topic_1,")
 
 
-@pytest.mark.parametrize("table", ["topic,name\n8,Sport\n", "topic,name\n1,A\n1,B\n", "a,b\n1,A\n"])
+@pytest.mark.parametrize(
+    "table", ["topic,name\n8,Sport\n", "topic,name\n1,A\n1,B\n", "a,b\n1,A\n", ""]
+)
 def test_bad_names_change_nothing(polya, sample_run, tmp_path, table):
     run = shutil.copytree(sample_run, tmp_path / "run")
     (tmp_path / "names.csv").write_text(table)

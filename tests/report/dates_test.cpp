@@ -69,6 +69,12 @@ TEST_CASE("an ambiguous day and month is never guessed") {
         Labels{"2021-Q1"});
 }
 
+TEST_CASE("an order that does not fit the dates is refused") {
+  const MetadataColumn column = column_of({"13/04/2021", "03/04/2021"}, DateOrder::kMonthDayYear);
+  CHECK_THROWS_AS(column.group(Period::kYear), InputError);
+  CHECK(column.doubt().find("--date-order") != std::string::npos);
+}
+
 TEST_CASE("a two-digit year may leave even the year in doubt") {
   const MetadataColumn column = column_of({"20-03-04", "21-05-06"});
   CHECK_FALSE(column.has_dates());

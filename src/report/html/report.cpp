@@ -64,9 +64,9 @@ Json describe_run(const Model& model, const RunRecord& record, const ReportOptio
 
 void add_topics(Json& data, const Model& model, const Corpus* corpus, const RunRecord& record,
                 int threads) {
-  const Diagnostics diagnostics =
-      diagnose(model, corpus != nullptr ? coherence(model, *corpus, {.threads = threads})
-                                        : std::vector<Coherence>());
+  const Diagnostics diagnostics = diagnose(
+      model, corpus != nullptr ? coherence(model, *corpus, {.threads = threads, .npmi_only = true})
+                               : std::vector<Coherence>());
   for (std::size_t k = 0; k < model.topics(); ++k) {
     const TopicDiagnostics& quality = diagnostics.topics[k];
     Json topic{{"name", printable(topic_name(model, k))},
