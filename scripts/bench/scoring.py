@@ -7,6 +7,7 @@ It shares no code with Polya. To score a run that was trained on a split's train
 """
 
 import argparse
+import copy
 import csv
 import io
 import json
@@ -51,6 +52,16 @@ def polya_fit(run: Path) -> Fit:
     alpha = json.loads(timed([POLYA, "info", run, "--json"]).stdout)["alpha"]
     phi = np.array([row[1:] for row in rows], dtype=float)
     return Fit([row[0] for row in rows], phi, np.array(alpha))
+
+
+def parse_word_counts(text: str, topics: int) -> tuple[list[str], Floats]:
+    """MALLET's word-topic counts: the words, and a row of counts for each."""
+    rows = [line.split() for line in text.splitlines()]
+    counts = np.zeros((len(rows), topics))
+    for word, row in enumerate(rows):
+        for topic, count in (entry.split(":") for entry in row[2:]):
+            counts[word, int(topic)] = int(count)
+    return [row[1] for row in rows], counts
 
 
 def _padded_blocks(counts: sparse.csr_matrix) -> Iterator[tuple[NDArray[np.intp], ...]]:
@@ -102,6 +113,13 @@ class Split:
         self.training_file = work / f"{self.name}.train.tokens"
         if name not in corpora.KNOWN or not self.training_file.exists():
             write_tokens(self.training, self.training_file)
+
+    def thinned(self, most_tokens: int) -> "Split":
+        """The same split with only every nth held-out document, for large K."""
+        step = 1 + sum(map(len, self.held_out)) // most_tokens
+        fewer = copy.copy(self)
+        fewer.seen, fewer.unseen = self.seen[::step], self.unseen[::step]
+        return fewer
 
     def counts(self, documents: Documents) -> sparse.csr_matrix:
         words = [self.ids[word] for document in documents for word in document]

@@ -14,7 +14,7 @@ from time import perf_counter
 import numpy as np
 
 from common import MALLET_ENV, POLYA, Documents, mallet_import, read_tokens, timed
-from scoring import Fit, polya_fit
+from scoring import Fit, parse_word_counts, polya_fit
 
 SWEEPS = 1000
 OPTIMIZE_INTERVAL = 20
@@ -90,13 +90,10 @@ def train_mallet(mallet: Path, tokens: Path, topics: int, seed: int) -> tuple[Fi
         command += ["--word-topic-counts-file", counts, "--output-topic-keys", keys]
         log = timed(command, MALLET_ENV).stderr
         seconds = perf_counter() - start
-        rows = [line.split() for line in counts.read_text(encoding="utf-8").splitlines()]
+        words, phi = parse_word_counts(counts.read_text(encoding="utf-8"), topics)
         alpha = [line.split("\t")[1] for line in keys.read_text(encoding="utf-8").splitlines()]
-    phi = np.full((len(rows), topics), float(re.findall(r"\[beta: ([\d.]+)\]", log)[-1]))
-    for word, row in enumerate(rows):
-        for topic, count in (entry.split(":") for entry in row[2:]):
-            phi[word, int(topic)] += int(count)
-    return Fit([row[1] for row in rows], phi, np.array(alpha, dtype=float)), seconds
+    beta = float(re.findall(r"\[beta: ([\d.]+)\]", log)[-1])
+    return Fit(words, phi + beta, np.array(alpha, dtype=float)), seconds
 
 
 def train_polya(
