@@ -3,6 +3,7 @@ project(polya VERSION 0.1.0 DESCRIPTION "Collapsed Gibbs LDA topic modelling" LA
 
 option(POLYA_TESTS "Build the tests" OFF)
 option(POLYA_PYTHON "Build the Python package" OFF)
+option(POLYA_CUDA "Build for training on an NVIDIA GPU" OFF)
 option(POLYA_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -54,6 +55,9 @@ foreach(folder support dirichlet corpus model sampler evaluate report)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${folder}/*.cpp)
   target_sources(polya PRIVATE ${sources})
 endforeach()
+if(POLYA_CUDA)
+  include(cmake/cuda.cmake)
+endif()
 include(cmake/stop_lists.cmake)
 include(cmake/report_page.cmake)
 

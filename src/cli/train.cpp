@@ -4,6 +4,7 @@
 #include <csignal>
 #include <optional>
 
+#include "cli/chain_options.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_options.hpp"
 #include "cli/log.hpp"
@@ -57,15 +58,7 @@ class Train final : public Command {
     auto add = options.add_options();
     add("topics,k", value(train_.topics, "K"), "the number of topics");
     add("output,o", po::value(&output_)->value_name("RUN")->required(), "the folder to write");
-    add("iterations",
-        po::value(&train_.iterations)->value_name("N")->notifier(at_least(1, "--iterations")),
-        "exactly N sweeps (by default 150 to 600, by the corpus's size)");
-    add("alpha", value(train_.alpha, "A"), "the prior on each topic of a document, to start from");
-    add("alpha-sum", po::value<double>()->value_name("A"),
-        "the same, as the total over all topics");
-    add("beta", value(train_.beta, "B"), "the prior on each word of a topic, to start from");
-    add("fixed-priors", po::bool_switch(&train_.fixed_priors),
-        "the textbook chain: no learning of priors, warm-up or averaging");
+    add_chain_options(options, train_);
     add("holdout", po::value(&holdout_)->value_name("SHARE"),
         "keep this share of the documents out, and report their perplexity");
     add("chains", value(train_.chains, "N"),
@@ -76,9 +69,6 @@ class Train final : public Command {
         "a seed word's prior, as a share of its frequency");
     add("from", po::value(&from_)->value_name("RUN"),
         "go on from a finished run, adding any INPUT to its documents");
-    add("seed", value(train_.seed, "N"), "the random seed");
-    add("threads", po::value(&train_.threads)->value_name("N"),
-        "by default every usable core; the model does not depend on it");
     add("device", value(device_, "NAME"), "cpu, or cuda for an NVIDIA GPU");
     add("resume", po::bool_switch(&train_.checkpoints.resume),
         "finish this job after it was stopped");
@@ -100,7 +90,10 @@ class Train final : public Command {
     const auto input = inputs.empty() ? nullptr : input_.open(inputs);
 
     RunWriterOptions entry{.force = force_, .resume = train_.checkpoints.resume};
-    entry.inputs.assign(inputs.begin(), inputs.end());
+    for (const auto& read : {input_.files_read(inputs), corpus_.files_read()}) {
+      entry.inputs.insert(entry.inputs.end(), read.begin(), read.end());
+    }
+    if (!seed_words_.empty()) entry.inputs.emplace_back(seed_words_);
     RunWriter writer(output_, entry);
     train_.checkpoints.file = writer.checkpoint_file();
 
@@ -127,6 +120,7 @@ class Train final : public Command {
     const InterruptScope to_the_end([] { return false; });
     RunRecord record = record_run(corpus, train_, trained);
     record.command = command_line();
+    if (holdout_ > 0 && !record.held_out) log::warn("no held-out document is long enough to score");
     writer.save(trained.model, corpus, trained.assignments, record);
     log::info("saved {}", output_);
     show(trained.model, record);
@@ -137,9 +131,7 @@ class Train final : public Command {
     const auto chosen = [&](const char* name) {
       return given.count(name) > 0 && !given[name].defaulted();
     };
-    if (chosen("alpha") && chosen("alpha-sum"))
-      throw UsageError("give --alpha or --alpha-sum, not both");
-    if (chosen("alpha-sum")) train_.alpha = given["alpha-sum"].as<double>() / train_.topics;
+    if (const auto sum = alpha_sum(given)) train_.alpha = *sum / train_.topics;
     train_.device = parse_device(device_);
     if (!seed_words_.empty()) train_.seed_topics = read_seed_words(seed_words_);
     if (!from_.empty()) {

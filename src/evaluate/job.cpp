@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "polya/error.hpp"
@@ -14,23 +15,33 @@ Continuation load_continuation(const std::filesystem::path& earlier, Input* more
                                const LoadOptions& options) {
   Continuation next{.origin = {.model = load_model(earlier)}};
   const Model& model = next.origin.model;
-  if (more != nullptr) next.loaded = load_corpus(*more, model.text, model.vocabulary, options);
   if (!is_run(earlier)) {
-    if (more != nullptr) return next;
-    throw InputError(
-        fmt::format("{} is a model without its documents; name some INPUT too", earlier.string()));
+    if (more == nullptr) {
+      throw InputError(fmt::format("{} is a model without its documents; name some INPUT too",
+                                   earlier.string()));
+    }
+    next.loaded = load_corpus(*more, model.text, model.vocabulary, options);
+    return next;
   }
   const Run run(earlier);
   Corpus corpus = run.read_corpus();
   next.origin.assignments = run.read_assignments(corpus);
-  if (more != nullptr) append(corpus, next.loaded.corpus);
+  if (more != nullptr) {
+    more->first_number = corpus.table.sources() + 1;
+    next.loaded = load_corpus(*more, model.text, model.vocabulary, options);
+    append(corpus, next.loaded.corpus);
+  } else if (options.holdout > 0) {
+    throw InputError("the earlier job has seen these documents, so none can be held out now");
+  }
   next.loaded.corpus = std::move(corpus);
   return next;
 }
 
 RunRecord record_run(const Corpus& corpus, const TrainOptions& options, const Trained& trained) {
   RunRecord record{.settings = job_settings(corpus, options), .chains = options.chains};
-  if (!corpus.held_out.empty()) {
+  // Completion needs a token to see and another to score.
+  if (std::ranges::any_of(corpus.held_out,
+                          [&](std::size_t d) { return corpus.documents[d].size() > 1; })) {
     record.held_out = held_out_score(trained.model, corpus, {.threads = options.threads});
   }
   if (options.chains > 1) record.stability = topic_stability(trained.model, trained.other_chains);

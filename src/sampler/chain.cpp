@@ -5,7 +5,9 @@
 
 #include "polya/error.hpp"
 #include "sampler/cpu_sweeper.hpp"
+#include "sampler/cuda_sweeper.hpp"
 #include "sampler/memory.hpp"
+#include "sampler/split_merge.hpp"
 #include "sampler/start.hpp"
 
 namespace polya::sampler {
@@ -52,26 +54,40 @@ Chain::Chain(const Corpus& corpus, const TrainOptions& options, ChainState state
       workers_(useful_threads(options.threads, corpus.documents.tokens.size())),
       tokens_(corpus.documents.size(), training_words(corpus), corpus.vocabulary.size(), workers_),
       plan_(make_plan(tokens_, planned_sweeps(corpus, options), options)),
+      shape_(table_shape(plan_.topics, corpus.vocabulary.size(), tokens_.size())),
+      schedule_(tokens_.offsets, schedule_shape(tokens_.size())),
+      interruptible_(interruptible),
       state_(std::move(state)) {
-  const TableShape shape = table_shape(plan_.topics, corpus.vocabulary.size(), tokens_.size());
-  Schedule schedule(tokens_.offsets, schedule_shape(tokens_.size()));
-  require_memory(training_bytes(tokens_, plan_, shape, schedule));
-
-  Counts counts(plan_.topics, tokens_, state_.priors.word_priors, shape, workers_);
+  require_memory(training_bytes(tokens_, plan_, shape_, schedule_));
   if (assignments.empty()) {
-    start_from_clusters(tokens_, counts, Rng(options.seed).stream(0), workers_);
+    Counts counts = empty_counts();
+    start_from_clusters(tokens_, counts, state_.priors.word_priors, Rng(options.seed).stream(0),
+                        workers_);
+    make_sweeper(std::move(counts));
   } else {
     load(std::exchange(assignments, {}));
-    counts.count_all(tokens_);
+    make_sweeper();
   }
-  sweeper_ = std::make_unique<CpuSweeper>(tokens_, std::move(counts), std::move(schedule), workers_,
-                                          interruptible);
+}
+
+Counts Chain::empty_counts() const {
+  return {plan_.topics, tokens_, state_.priors.word_priors, shape_, workers_};
+}
+
+void Chain::make_sweeper(std::optional<Counts> counts) {
+  sweeper_.reset();
+  if (options_.device == Device::kCuda) {
+    sweeper_ = make_cuda_sweeper(tokens_, state_.priors, workers_);
+    return;
+  }
+  if (!counts) counts.emplace(empty_counts()).count_all(tokens_);
+  sweeper_ = std::make_unique<CpuSweeper>(tokens_, std::move(*counts), schedule_, workers_,
+                                          interruptible_);
 }
 
 SweepReport Chain::advance() {
   const int sweep = state_.sweep + 1;
-  sweeper_->sweep(plan_.heated(state_.priors, sweep), plan_.power(sweep),
-                  Rng(options_.seed).stream(sweep));
+  sweeper_->sweep(state_.priors, plan_.power(sweep), Rng(options_.seed).stream(sweep));
   SweepReport report{.sweep = sweep, .sweeps = plan_.sweeps, .tokens = tokens_.size()};
   if (plan_.measures(sweep)) {
     const Tallies tallies = sweeper_->tallies(state_.priors);
@@ -80,6 +96,12 @@ SweepReport Chain::advance() {
                          sequence_log_probability(tallies.topics, state_.priors.beta);
     report.log_likelihood_per_token = joint / static_cast<double>(tokens_.size());
     state_.curve.push_back({sweep, *report.log_likelihood_per_token});
+  }
+  if (plan_.repairs(sweep)) {
+    sweeper_->store_topics();
+    if (split_and_merge(tokens_, state_.priors, Rng(options_.seed).stream(0).stream(sweep),
+                        workers_))
+      make_sweeper();
   }
   if (plan_.averages(sweep)) state_.average.add(sweeper_->word_counts(), workers_);
   state_.sweep = sweep;

@@ -9,7 +9,9 @@
 
 #include "polya/train.hpp"
 #include "sampler/average.hpp"
+#include "sampler/counts.hpp"
 #include "sampler/plan.hpp"
+#include "sampler/schedule.hpp"
 #include "sampler/sweeper.hpp"
 #include "sampler/tokens.hpp"
 
@@ -46,6 +48,9 @@ class Chain {
   Trained finish() &&;
 
  private:
+  Counts empty_counts() const;
+  /// `counts` are those of the tokens, if they have been counted.
+  void make_sweeper(std::optional<Counts> counts = {});
   void load(std::span<const TopicId> assignments);
   std::vector<TopicId> in_text_order() const;
 
@@ -54,6 +59,9 @@ class Chain {
   Workers workers_;
   Tokens tokens_;
   Plan plan_;
+  TableShape shape_;
+  Schedule schedule_;
+  bool interruptible_;
   ChainState state_;
   std::unique_ptr<Sweeper> sweeper_;
 };

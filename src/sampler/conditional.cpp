@@ -21,13 +21,9 @@ Conditional::Conditional(const Priors& priors, std::size_t vocabulary, Power hea
 }
 
 void Conditional::set_totals(std::span<const std::int64_t> totals) {
-  const auto invert = [&](std::int64_t total, std::size_t k) {
-    const float value = 1 / (static_cast<float>(total) + prior_mass[k]);
-    return power.heated() ? power(value) : value;
-  };
   for (std::size_t k = 0; k < topics; ++k) {
-    inverse[k] = invert(totals[k], k);
-    by_topic[k] = {alpha[k], inverse[k], invert(std::max<std::int64_t>(totals[k] - 1, 0), k)};
+    inverse[k] = inverse_total(totals[k], prior_mass[k], power);
+    by_topic[k] = {alpha[k], inverse[k], inverse_total(totals[k] - 1, prior_mass[k], power)};
   }
 }
 

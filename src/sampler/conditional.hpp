@@ -25,6 +25,12 @@ struct Power {
 
 inline constexpr Power kSquareRoot{Power::kOne / 2};
 
+/// 1 / (n_k + Vβ), to the power.
+constexpr float inverse_total(std::int64_t total, float prior_mass, Power power) {
+  const float inverse = 1 / (static_cast<float>(total > 0 ? total : 0) + prior_mass);
+  return power.heated() ? power(inverse) : inverse;
+}
+
 /// Each array has whole vectors and at least one cell past the last topic, where it is 0.
 struct Conditional {
   struct alignas(16) Topic {
@@ -43,7 +49,7 @@ struct Conditional {
   float beta;
   std::vector<float> alpha;
   std::vector<float> prior_mass;  ///< Vβ, and the topic's word priors.
-  std::vector<float> inverse;     ///< 1 / (n_k + Vβ), to the power.
+  std::vector<float> inverse;
   std::vector<Topic> by_topic;
 };
 

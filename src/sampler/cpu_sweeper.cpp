@@ -81,7 +81,7 @@ void CpuSweeper::draw(std::size_t group, std::uint64_t slice, const Conditional&
 
 Tallies CpuSweeper::tallies(const Priors& priors) {
   return {tally_documents(tokens_, counts_.totals().size(), workers_),
-          tally_topics(counts_.table(), counts_.totals(), priors.word_priors, workers_)};
+          tally_topics(counts_.table(), priors.word_priors, workers_)};
 }
 
 WordTopicCounts CpuSweeper::word_counts() { return list_counts(counts_.table(), workers_); }

@@ -28,9 +28,9 @@ HWY_NOINLINE std::size_t run(const Visit& visit, Move* moves) {
 template <bool kHeated>
 std::size_t run_suitable(const Visit& visit, Move* moves) {
   switch (visit.table.kernel()) {
-    case Kernel::narrow:
+    case Kernel::kNarrow:
       return run<NarrowKernel<kHeated>>(visit, moves);
-    case Kernel::wide:
+    case Kernel::kWide:
       return run<WideKernel<kHeated, true>>(visit, moves);
     default:
       return run<WideKernel<kHeated, false>>(visit, moves);
@@ -56,7 +56,7 @@ void sum_affinities(const WordTable& table, std::span<const WordId> words,
   for (const WordId word : words) {
     const float* cells = row_of(word);
     const float weight = by_word[word];
-    if (const WordTable::Row row = table.rows()[word]; row.form == WordTable::Form::sparse) {
+    if (const WordTable::Row row = table.rows()[word]; row.form == WordTable::Form::kSparse) {
       for (const float& cell : std::span(cells, row.entries)) {
         const auto entry = std::bit_cast<std::uint32_t>(cell);
         scores[entry >> 16] += root(static_cast<float>(entry & 0xFFFF)) * weight;

@@ -31,10 +31,7 @@ std::uint64_t training_bytes(const Tokens& tokens, const Plan& plan, const Table
       sizeof(WordId) + (tokens.high.size() > 0 ? 4 : 2) + sizeof(TopicId);
   // Averaging holds the old sums and the new at once.
   const std::uint64_t per_count = (plan.fixed_priors ? 1 : 2) * (sizeof(double) + sizeof(TopicId));
-  std::uint64_t counts = 0;
-  for (const std::uint64_t frequency : tokens.frequencies)
-    counts += std::min<std::uint64_t>(frequency, plan.topics);
-  return tokens.size() * per_token + counts * per_count +
+  return tokens.size() * per_token + most_counts(tokens, plan.topics) * per_count +
          WordTable::bytes(plan.topics, tokens.frequencies, shape) +
          schedule.lanes().size() * plan.topics * sizeof(std::int32_t);
 }

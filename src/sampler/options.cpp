@@ -86,7 +86,7 @@ void validate(const TrainOptions& options) {
       throw InputError("a job that goes on from another keeps that one's seed words; give none");
     }
   }
-  if (options.device == Device::kCuda) sampler::require_cuda();
+  if (options.device == Device::kCuda) sampler::require_cuda(options.topics);
 }
 
 JobSettings job_settings(const Corpus& corpus, const TrainOptions& options) {

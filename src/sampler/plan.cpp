@@ -11,8 +11,9 @@ namespace {
 
 // Shares of the sweeps.
 constexpr double kAlphaFrom = 0.05;
-constexpr double kHotUntil = 0.4;
-constexpr double kColdFrom = 0.7;
+constexpr double kHotUntil = 0.3;
+constexpr double kRepairUntil = 0.5;
+constexpr double kColdFrom = 0.6;
 
 constexpr int kRefitEvery = 5;
 constexpr int kMinkaSteps = 5;
@@ -22,7 +23,7 @@ constexpr int kMinkaSteps = 5;
 int default_sweeps(std::uint64_t tokens) {
   // A larger corpus needs fewer sweeps: 400 at a million tokens, and half as many at 16 million.
   const double sweeps = 400 / std::sqrt(std::sqrt(static_cast<double>(tokens + 1) / 1e6));
-  return static_cast<int>(std::clamp(sweeps, 150.0, 600.0) / 50 + 0.5) * 50;
+  return static_cast<int>(std::lround(std::clamp(sweeps, 150.0, 600.0) / 50)) * 50;
 }
 
 bool has_settled(std::span<const CurvePoint> curve) {
@@ -44,13 +45,8 @@ double Plan::heat(int sweep) const {
   return std::clamp((kColdFrom - progress) / (kColdFrom - kHotUntil), 0.0, 1.0);
 }
 
-Priors Plan::heated(const Priors& priors, int sweep) const {
-  Priors hot = priors;
-  if (heat(sweep) > 0) hot.beta *= portable::exp(heat(sweep) * portable::log(2));
-  return hot;
-}
-
 Power Plan::power(int sweep) const {
+  // The temperature: more topics melt at a lower one.
   const double hottest = 1 + 0.7 / portable::log(std::max(static_cast<double>(topics), 5.0));
   const double exponent = portable::exp(-heat(sweep) * portable::log(hottest));
   return {static_cast<std::uint32_t>(std::lround(exponent * Power::kOne))};
@@ -66,17 +62,24 @@ void Plan::refit(Priors& priors, const Tallies& tallies, int sweep) const {
   priors.beta = refit_beta(tallies.topics, priors.beta, kMinkaSteps);
   if (warm_up && sweep < kAlphaFrom * sweeps) return;
   priors.alpha = refit_alpha(tallies.documents, priors.alpha, kMinkaSteps);
-  // Heat flattens the documents' shares, and on short texts alpha would run away with that.
+  if (heat(sweep) == 0) return;
+  // Heat flattens the documents' shares, and on short texts alpha would run away with that. Nor may
+  // a small topic starve before it has had the chance to find a theme.
   const double sum = std::accumulate(priors.alpha.begin(), priors.alpha.end(), 0.0);
-  const double most = std::min(0.1 * static_cast<double>(topics), 0.2 * mean_length);
-  if (heat(sweep) > 0 && sum > most) {
-    for (double& alpha : priors.alpha) alpha = std::max(kMinPrior, alpha * most / sum);
-  }
+  const double least = 0.5 * heat(sweep) * sum / static_cast<double>(topics);
+  const double scale =
+      std::min(1.0, std::min(0.1 * static_cast<double>(topics), 0.2 * mean_length) / sum);
+  for (double& alpha : priors.alpha) alpha = std::max(kMinPrior, std::max(alpha, least) * scale);
+}
+
+bool Plan::repairs(int sweep) const {
+  return heat(sweep) > 0 && sweep <= kRepairUntil * sweeps &&
+         sweep % std::max(15, sweeps / 10) == 0;
 }
 
 bool Plan::averages(int sweep) const {
   if (fixed_priors) return sweep == sweeps;
-  // Some thirty samples at most, ending with the last sweep.
+  // Some forty samples at most, ending with the last sweep.
   const int every = std::max(2, sweeps / 100);
   return sweep > kColdFrom * sweeps && (sweeps - sweep) % every == 0;
 }

@@ -24,13 +24,15 @@ struct Plan {
   std::size_t topics = 0;
   double mean_length = 0;  ///< Of the documents that have tokens.
 
-  /// The priors to draw with, and the power to which the weights are raised.
-  Priors heated(const Priors& priors, int sweep) const;
+  /// The power to which the weights are raised.
   Power power(int sweep) const;
 
   /// Whether the likelihood is measured after this sweep, and the priors refitted unless fixed.
   bool measures(int sweep) const;
   void refit(Priors& priors, const Tallies& tallies, int sweep) const;
+
+  /// Whether topics may be split and merged after this sweep.
+  bool repairs(int sweep) const;
 
   bool averages(int sweep) const;
 

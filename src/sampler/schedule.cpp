@@ -44,13 +44,7 @@ std::span<const Lane> Schedule::lanes(std::size_t group) const {
 }
 
 Steps Schedule::steps(std::size_t group, std::uint64_t slice) const {
-  // Groups round differently, so that slices come out equal.
-  const std::uint64_t rounding = group * slices_ / groups();
-  const __uint128_t length = lanes(group).front().tokens;
-  const auto cut = [&](std::uint64_t s) {
-    return static_cast<std::uint64_t>((length * s + rounding) / slices_);
-  };
-  return {cut(slice), cut(slice + 1)};
+  return cut_steps(lanes(group).front().tokens, group, groups(), slice, slices_);
 }
 
 std::uint64_t Schedule::tokens(std::size_t group, std::uint64_t slice) const {

@@ -36,6 +36,14 @@ struct Steps {
   std::uint64_t end = 0;
 };
 
+/// The steps in one slice of a group whose longest lane has `length` tokens. Groups round
+/// differently, so that slices come out equal.
+constexpr Steps cut_steps(std::uint64_t length, std::size_t group, std::size_t groups,
+                          std::uint64_t slice, std::uint64_t slices) {
+  const std::uint64_t rounding = group * slices / groups;
+  return {(length * slice + rounding) / slices, (length * (slice + 1) + rounding) / slices};
+}
+
 class Schedule {
  public:
   /// Document d has the tokens offsets[d] .. offsets[d + 1].

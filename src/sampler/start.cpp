@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <utility>
 #include <vector>
 
 #include "polya/interrupt.hpp"
@@ -11,7 +13,8 @@
 namespace polya::sampler {
 namespace {
 
-constexpr std::size_t kFounderShare = 16;  // One piece in so many is dealt out at random.
+constexpr std::size_t kFounderShare = 16;   // One piece in so many is dealt out at random.
+constexpr std::size_t kSeededFounders = 4;  // For each topic, at least, where some are seeded.
 constexpr std::size_t kBatches = 32;
 constexpr std::size_t kPiecesPerTask = 8;
 constexpr std::size_t kWordsPerTask = 256;
@@ -54,6 +57,34 @@ class Clusters {
     for (int w = 0; w < workers.size(); ++w) {
       scratch_.push_back(
           {Pages<float>(by_size_.size() + kWidth), std::vector<std::uint32_t>(by_rarity_.size())});
+    }
+  }
+
+  /// Makes the pieces that are richest in a topic's seed words its founders.
+  void pick_founders(std::span<const WordPrior> seeds) {
+    if (seeds.empty()) return;
+    founders_ = std::min(pieces_.size(), std::max(founders_, kSeededFounders * topics_));
+    std::map<TopicId, std::vector<bool>> seeds_of;
+    for (const WordPrior& seed : seeds) {
+      seeds_of.try_emplace(seed.topic, by_rarity_.size()).first->second[seed.word] = true;
+    }
+    std::vector<float> richness(pieces_.size());
+    std::vector<bool> chosen(pieces_.size());
+    for (const auto& [topic, is_seed] : seeds_of) {
+      for (std::size_t p = 0; p < pieces_.size(); ++p) {
+        const auto [begin, end] = pieces_[p];
+        float found = 0;
+        for (std::uint64_t t = begin; t < end; ++t) found += is_seed[tokens_.words()[t]] ? 1 : 0;
+        richness[p] = chosen[p] ? 0 : found * inverse_root(end - begin);
+      }
+      for (std::size_t place = topic; place < founders_; place += topics_) {
+        const auto richest = std::ranges::max_element(richness);
+        if (*richest == 0) break;
+        std::swap(pieces_[place], pieces_[richest - richness.begin()]);
+        *richest = richness[place];
+        richness[place] = 0;
+        chosen[place] = true;
+      }
     }
   }
 
@@ -197,8 +228,10 @@ class Clusters {
 
 }  // namespace
 
-void start_from_clusters(Tokens& tokens, Counts& counts, Rng rng, const Workers& workers) {
+void start_from_clusters(Tokens& tokens, Counts& counts, std::span<const WordPrior> seeds, Rng rng,
+                         const Workers& workers) {
   Clusters clusters(tokens, counts, rng, workers);
+  clusters.pick_founders(seeds);
   clusters.grow();
   clusters.refine();
   clusters.gather_words(rng.stream(0), workers);

@@ -1,7 +1,7 @@
 // The state that a chain starts from.
 #pragma once
 
-#include <cstddef>
+#include <span>
 
 #include "polya/random.hpp"
 #include "sampler/counts.hpp"
@@ -15,6 +15,7 @@ namespace polya::sampler {
 ///
 /// From uniformly random topics a chain spends most of its sweeps on breaking the symmetry, and on
 /// undoing the accidents by which it broke. Two passes of k-means do that at the price of a few.
-void start_from_clusters(Tokens& tokens, Counts& counts, Rng rng, const Workers& workers);
+void start_from_clusters(Tokens& tokens, Counts& counts, std::span<const WordPrior> seeds, Rng rng,
+                         const Workers& workers);
 
 }  // namespace polya::sampler

@@ -40,13 +40,49 @@ struct alignas(64) DocumentTally {
   std::vector<TopicId> seen;
 };
 
-struct alignas(64) CellTally : CountTally {};
+struct alignas(64) TopicTally {
+  CountTally cells;
+  std::vector<std::uint64_t> totals;
+};
 
 template <typename Part, typename Pick>
 CountHistogram merged(const std::vector<Part>& parts, Pick pick) {
   CountTally all;
   for (const Part& part : parts) all.add(pick(part).histogram());
   return all.histogram();
+}
+
+template <typename ForEachCount>
+PooledCounts pool(std::size_t words, std::size_t topics, ForEachCount for_each_count,
+                  std::span<const WordPrior> word_priors, const Workers& workers) {
+  std::vector<TopicTally> parts(workers.size(), {.totals = std::vector<std::uint64_t>(topics)});
+  workers.for_ranges(words, kWordsPerTask, [&](std::size_t begin, std::size_t end, int w) {
+    for (auto word = static_cast<WordId>(begin); word < end; ++word) {
+      for_each_count(word, [&part = parts[w]](TopicId topic, std::uint64_t count) {
+        part.cells.add(count);
+        part.totals[topic] += count;
+      });
+    }
+  });
+  PooledCounts pooled{.cells = merged(
+                          parts, [](const TopicTally& part) -> auto& { return part.cells; }),
+                      .row_totals = std::vector<std::uint64_t>(topics),
+                      .components = words,
+                      .extra_mass = std::vector<double>(word_priors.empty() ? 0 : topics)};
+  for (const TopicTally& part : parts) {
+    std::ranges::transform(part.totals, pooled.row_totals, pooled.row_totals.begin(), std::plus());
+  }
+  // Cells with priors of their own leave the pool.
+  for (const WordPrior& prior : word_priors) {
+    pooled.extra_mass[prior.topic] += prior.weight;
+    pooled.seeded_cells.push_back({0, prior.weight});
+    for_each_count(prior.word, [&](TopicId topic, std::uint64_t count) {
+      if (topic != prior.topic) return;
+      pooled.seeded_cells.back().count = count;
+      --std::ranges::lower_bound(pooled.cells, count, {}, &CountBin::count)->rows;
+    });
+  }
+  return pooled;
 }
 
 }  // namespace
@@ -67,33 +103,20 @@ ComponentCounts tally_documents(const Tokens& tokens, std::size_t topics, const 
   return counts;
 }
 
-PooledCounts tally_topics(const WordTable& table, std::span<const std::int64_t> totals,
-                          std::span<const WordPrior> word_priors, const Workers& workers) {
-  std::vector<CellTally> parts(workers.size());
-  workers.for_ranges(table.words(), kWordsPerTask, [&](std::size_t begin, std::size_t end, int w) {
-    for (auto word = static_cast<WordId>(begin); word < end; ++word) {
-      table.for_each_count(word, [&](TopicId, std::uint64_t count) { parts[w].add(count); });
-    }
-  });
-  PooledCounts pooled{.cells = merged(parts, std::identity()),
-                      .row_totals = {totals.begin(), totals.end()},
-                      .components = table.words()};
-  std::vector<std::uint64_t> seeded;
-  for (const WordPrior& prior : word_priors) seeded.push_back(table.count(prior.word, prior.topic));
-  set_seeded_apart(pooled, word_priors, seeded);
-  return pooled;
+PooledCounts tally_topics(const WordTable& table, std::span<const WordPrior> word_priors,
+                          const Workers& workers) {
+  const auto for_each_count = [&](WordId word, auto visit) { table.for_each_count(word, visit); };
+  return pool(table.words(), table.topics(), for_each_count, word_priors, workers);
 }
 
-void set_seeded_apart(PooledCounts& pooled, std::span<const WordPrior> word_priors,
-                      std::span<const std::uint64_t> counts) {
-  if (word_priors.empty()) return;
-  pooled.extra_mass.resize(pooled.row_totals.size());
-  for (std::size_t i = 0; i < word_priors.size(); ++i) {
-    pooled.seeded_cells.push_back({counts[i], word_priors[i].weight});
-    pooled.extra_mass[word_priors[i].topic] += word_priors[i].weight;
-    if (counts[i] > 0)
-      --std::ranges::lower_bound(pooled.cells, counts[i], {}, &CountBin::count)->rows;
-  }
+PooledCounts tally_topics(const WordTopicCounts& counts, std::size_t topics,
+                          std::span<const WordPrior> word_priors, const Workers& workers) {
+  const auto for_each_count = [&](WordId word, auto visit) {
+    for (std::uint64_t entry = counts.offsets[word]; entry < counts.offsets[word + 1]; ++entry) {
+      visit(counts.topics[entry], static_cast<std::uint64_t>(counts.counts[entry]));
+    }
+  };
+  return pool(counts.words(), topics, for_each_count, word_priors, workers);
 }
 
 WordTopicCounts list_counts(const WordTable& table, const Workers& workers) {

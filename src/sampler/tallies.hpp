@@ -15,12 +15,11 @@ namespace polya::sampler {
 
 ComponentCounts tally_documents(const Tokens& tokens, std::size_t topics, const Workers& workers);
 
-PooledCounts tally_topics(const WordTable& table, std::span<const std::int64_t> totals,
-                          std::span<const WordPrior> word_priors, const Workers& workers);
+PooledCounts tally_topics(const WordTable& table, std::span<const WordPrior> word_priors,
+                          const Workers& workers);
 
-/// Takes the cells that have priors of their own out of the pool, given the count of each.
-void set_seeded_apart(PooledCounts& pooled, std::span<const WordPrior> word_priors,
-                      std::span<const std::uint64_t> counts);
+PooledCounts tally_topics(const WordTopicCounts& counts, std::size_t topics,
+                          std::span<const WordPrior> word_priors, const Workers& workers);
 
 WordTopicCounts list_counts(const WordTable& table, const Workers& workers);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -79,6 +80,13 @@ std::vector<std::uint64_t> count_words(std::size_t documents, const DocumentWord
     }
   }
   return frequencies;
+}
+
+std::uint64_t most_counts(const Tokens& tokens, std::size_t topics) {
+  std::uint64_t counts = 0;
+  for (const std::uint64_t frequency : tokens.frequencies)
+    counts += std::min<std::uint64_t>(frequency, topics);
+  return counts;
 }
 
 Tokens::Tokens(std::size_t documents, const DocumentWords& words_of, std::size_t vocabulary,

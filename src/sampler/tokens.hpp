@@ -38,7 +38,7 @@ struct Tokens {
   struct Words {
     const std::uint16_t* low;
     const std::uint16_t* high;
-    WordId operator[](std::uint64_t token) const {
+    constexpr WordId operator[](std::uint64_t token) const {
       if (high == nullptr) [[likely]]
         return low[token];
       return low[token] | WordId{high[token]} << 16;
@@ -52,6 +52,9 @@ struct Tokens {
   Pages<std::uint16_t> high;               ///< Empty while the ids fit the low half.
   Pages<TopicId> topics;
 };
+
+/// The most word-topic counts that can be non-zero.
+std::uint64_t most_counts(const Tokens& tokens, std::size_t topics);
 
 /// Finds the place in Tokens of each token of a document. One serves one thread.
 class Arranger {

@@ -42,11 +42,11 @@ std::array<std::size_t, N> places_in(std::span<const std::uint32_t> list,
 }  // namespace
 
 TableShape table_shape(std::size_t topics, std::size_t vocabulary, std::uint64_t tokens) {
-  if (topics <= kMaxNarrowTopics) return {.kernel = Kernel::narrow};
+  if (topics <= kMaxNarrowTopics) return {.kernel = Kernel::kNarrow};
   // Dense rows for a vocabulary of mostly rare words would be mostly waste.
   const bool compact = vocabulary * topics <= std::max<std::uint64_t>(2 * tokens, 1 << 22);
-  if (topics <= kMaxWideTopics && compact) return {.kernel = Kernel::wide};
-  return {.kernel = Kernel::sparse, .longest_list = topics / 6};
+  if (topics <= kMaxWideTopics && compact) return {.kernel = Kernel::kWide};
+  return {.kernel = Kernel::kSparse, .longest_list = topics / 6};
 }
 
 std::uint64_t WordTable::bytes(std::size_t topics, std::span<const std::uint64_t> frequencies,
@@ -70,20 +70,20 @@ WordTable::WordTable(std::size_t topics, std::span<const std::uint64_t> frequenc
     const std::uint64_t frequency = frequencies[word];
     if (frequency >= shape.float_limit) exact_[word].resize(topics);
     const bool dense = shape.all_dense() || frequency > kMaxListedCount;
-    Form form = exact_.contains(word) ? Form::exact : dense ? Form::dense : Form::sparse;
-    if (form == Form::sparse && frequency > shape.longest_list) {
+    Form form = exact_.contains(word) ? Form::kExact : dense ? Form::kDense : Form::kSparse;
+    if (form == Form::kSparse && frequency > shape.longest_list) {
       changeable_.push_back(word);
-      form = Form::dense;
+      form = Form::kDense;
     }
     rows_.push_back({static_cast<std::uint32_t>(vectors), 0, form});
-    vectors += form == Form::sparse ? row_vectors(topics, frequency, shape) : vectors_for(topics);
+    vectors += form == Form::kSparse ? row_vectors(topics, frequency, shape) : vectors_for(topics);
     if (vectors > std::numeric_limits<std::uint32_t>::max()) {
       throw InputError("the word-topic counts pass 128 GiB; use fewer topics or fewer words");
     }
   }
   cells_ = Pages<std::uint32_t>((vectors + 1) * kWidth);
   for (WordId word = 0; word < words(); ++word) {
-    if (rows_[word].form != Form::sparse) continue;
+    if (rows_[word].form != Form::kSparse) continue;
     std::fill_n(cells_of(rows_[word]), row_vectors(topics, frequencies[word], shape) * kWidth,
                 padding());
   }
@@ -97,14 +97,14 @@ std::uint32_t WordTable::listed_count(Row row, TopicId topic) const {
 }
 
 std::uint64_t WordTable::count(WordId word, TopicId topic) const {
-  if (rows_[word].form == Form::exact) return exact_.at(word)[topic].count;
+  if (rows_[word].form == Form::kExact) return exact_.at(word)[topic].count;
   return static_cast<std::uint64_t>(cell(word, topic));
 }
 
 std::size_t WordTable::topics_in(WordId word) const {
   const Row row = rows_[word];
-  if (row.form == Form::sparse) return row.entries;
-  if (row.form == Form::exact) {
+  if (row.form == Form::kSparse) return row.entries;
+  if (row.form == Form::kExact) {
     return std::ranges::count_if(exact_.at(word), [](ExactCell cell) { return cell.count > 0; });
   }
   std::array<std::uint32_t, kWidth> used{};  // By column, which compilers make vectors of.
@@ -143,9 +143,9 @@ void WordTable::add(std::span<const Move> arrivals, std::int64_t* totals) {
     ++totals[arrival.to];
     Row& row = rows_[arrival.word];
     std::uint32_t* cells = cells_of(row);
-    if (row.form == Form::dense) {
+    if (row.form == Form::kDense) {
       change_float(cells[arrival.to], 1);
-    } else if (row.form == Form::exact) {
+    } else if (row.form == Form::kExact) {
       change_exact(arrival.word, arrival.to, 1);
     } else {
       list_add(row, places_in<1>({cells, row.entries}, {arrival.to})[0], arrival.to);
@@ -168,7 +168,7 @@ void WordTable::apply(std::span<const Move> moves, std::int64_t* totals) {
   for (std::size_t i = 0; i < moves.size(); ++i) {
     const Move ahead = moves[std::min(i + kLookAhead, moves.size() - 1)];
     const Row row_ahead = rows_[ahead.word];
-    const bool listed = row_ahead.form == Form::sparse;
+    const bool listed = row_ahead.form == Form::kSparse;
     __builtin_prefetch(cells_of(row_ahead) + (listed ? 0 : ahead.from), 1);
     __builtin_prefetch(cells_of(row_ahead) + (listed ? row_ahead.entries : ahead.to), 1);
 
@@ -177,10 +177,10 @@ void WordTable::apply(std::span<const Move> moves, std::int64_t* totals) {
     ++totals[to];
     Row& row = rows_[word];
     std::uint32_t* cells = cells_of(row);
-    if (row.form == Form::dense) {
+    if (row.form == Form::kDense) {
       change_float(cells[from], -1);
       change_float(cells[to], 1);
-    } else if (row.form == Form::exact) {
+    } else if (row.form == Form::kExact) {
       change_exact(word, from, -1);
       change_exact(word, to, 1);
     } else {
@@ -202,7 +202,7 @@ void WordTable::reshape(WordId begin, WordId end) {
     Row& row = rows_[*word];
     std::uint32_t* cells = cells_of(row);
     const std::size_t used = topics_in(*word);
-    const Form form = used > shape_.longest_list ? Form::dense : Form::sparse;
+    const Form form = used > shape_.longest_list ? Form::kDense : Form::kSparse;
     if (form == row.form) continue;
 
     list.clear();
@@ -210,8 +210,8 @@ void WordTable::reshape(WordId begin, WordId end) {
       list.push_back(std::uint32_t{topic} << 16 | static_cast<std::uint32_t>(count));
     });
     row.form = form;
-    row.entries = form == Form::sparse ? static_cast<std::uint16_t>(used) : 0;
-    if (form == Form::sparse) {
+    row.entries = form == Form::kSparse ? static_cast<std::uint16_t>(used) : 0;
+    if (form == Form::kSparse) {
       std::fill(std::ranges::copy(list, cells).out, cells + stride, padding());
     } else {
       std::fill_n(cells, stride, 0);

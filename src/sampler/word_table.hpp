@@ -28,13 +28,13 @@ struct Move {
 };
 
 /// The first two read dense rows only, which they find without a look-up.
-enum class Kernel { narrow, wide, sparse };
+enum class Kernel : std::uint8_t { kNarrow, kWide, kSparse };
 
 inline constexpr std::size_t kMaxNarrowTopics = 40;
 
 struct TableShape {
-  Kernel kernel = Kernel::wide;
-  bool all_dense() const { return kernel != Kernel::sparse; }
+  Kernel kernel = Kernel::kWide;
+  bool all_dense() const { return kernel != Kernel::kSparse; }
   /// For the sparse kernel, a word in more topics than this has a dense row.
   std::size_t longest_list = 0;
   /// A float counts no further; a word with this many tokens keeps its counts in integers too.
@@ -48,7 +48,11 @@ TableShape table_shape(std::size_t topics, std::size_t vocabulary, std::uint64_t
 /// row has follows from its counts when a sweep starts, never from their history.
 class WordTable {
  public:
-  enum class Form : std::uint16_t { sparse, dense, exact };  // Exact is dense, backed by integers.
+  enum class Form : std::uint16_t {
+    kSparse,
+    kDense,
+    kExact
+  };  // Exact is dense, backed by integers.
 
   struct Row {
     std::uint32_t first_vector;
@@ -65,6 +69,7 @@ class WordTable {
                              const TableShape& shape);
 
   std::size_t words() const { return rows_.size(); }
+  std::size_t topics() const { return topics_; }
   bool all_dense() const { return shape_.all_dense(); }
   Kernel kernel() const { return shape_.kernel; }
   const Row* rows() const { return rows_.data(); }
@@ -73,7 +78,7 @@ class WordTable {
   /// The count as the kernel sees it: rounded, and with the word's own prior.
   float cell(WordId word, TopicId topic) const {
     const Row row = rows_[word];
-    if (row.form == Form::sparse) return static_cast<float>(listed_count(row, topic));
+    if (row.form == Form::kSparse) return static_cast<float>(listed_count(row, topic));
     return std::bit_cast<float>(cells_of(row)[topic]);
   }
   std::uint64_t count(WordId word, TopicId topic) const;
@@ -94,7 +99,7 @@ class WordTable {
   void for_each_count(WordId word, Visit visit) const {
     const Row row = rows_[word];
     const std::uint32_t* cells = cells_of(row);
-    if (row.form == Form::sparse) {
+    if (row.form == Form::kSparse) {
       for (const std::uint32_t entry : std::span(cells, row.entries)) {
         visit(static_cast<TopicId>(entry >> 16), std::uint64_t{entry & 0xFFFF});
       }
@@ -110,7 +115,7 @@ class WordTable {
         found += cells[topic] != 0 ? 1 : 0;
       }
       for (const TopicId topic : std::span(used, found)) {
-        if (row.form == Form::dense) {
+        if (row.form == Form::kDense) {
           visit(topic, static_cast<std::int32_t>(std::bit_cast<float>(cells[topic])));
         } else if (const std::uint64_t exact = count(word, topic); exact > 0) {
           visit(topic, exact);

@@ -1,0 +1,17 @@
+// The one move that Gibbs sampling cannot make by itself.
+#pragma once
+
+#include "polya/priors.hpp"
+#include "polya/random.hpp"
+#include "sampler/tokens.hpp"
+#include "support/workers.hpp"
+
+namespace polya::sampler {
+
+/// A chain can stick with two themes in one topic while another theme is split, or a topic is
+/// empty. This merges two topics and splits a third wherever that clearly raises ln p(w | z),
+/// shares alpha out to match, and returns whether it changed anything. A seeded topic may only
+/// gain.
+bool split_and_merge(Tokens& tokens, Priors& priors, Rng rng, const Workers& workers);
+
+}  // namespace polya::sampler
