@@ -15,3 +15,6 @@ foreach(folder support dirichlet corpus model sampler evaluate report)
     add_test(NAME ${folder} COMMAND test_${folder})
   endif()
 endforeach()
+# The reference sampler runs long chains.
+file(GLOB sampler_tests sampler/*.cpp)
+set_source_files_properties(${sampler_tests} PROPERTIES COMPILE_OPTIONS -O1)
