@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "polya/error.hpp"
+#include "sampler/anchor.hpp"
 #include "sampler/cpu_sweeper.hpp"
 #include "sampler/cuda_sweeper.hpp"
 #include "sampler/memory.hpp"
@@ -97,15 +98,17 @@ SweepReport Chain::advance() {
     report.log_likelihood_per_token = joint / static_cast<double>(tokens_.size());
     state_.curve.push_back({sweep, *report.log_likelihood_per_token});
   }
-  if (plan_.repairs(sweep)) {
-    sweeper_->store_topics();
-    if (split_and_merge(tokens_, state_.priors, Rng(options_.seed).stream(0).stream(sweep),
-                        workers_))
-      make_sweeper();
-  }
+  if (plan_.repairs(sweep)) repair(sweep);
   if (plan_.averages(sweep)) state_.average.add(sweeper_->word_counts(), workers_);
   state_.sweep = sweep;
   return report;
+}
+
+void Chain::repair(int sweep) {
+  sweeper_->store_topics();
+  const bool renumbered = anchor_seeded_topics(tokens_, state_.priors);
+  const Rng rng = Rng(options_.seed).stream(0).stream(sweep);
+  if (split_and_merge(tokens_, state_.priors, rng, workers_) || renumbered) make_sweeper();
 }
 
 void Chain::load(std::span<const TopicId> assignments) {

@@ -51,6 +51,7 @@ class Chain {
   Counts empty_counts() const;
   /// `counts` are those of the tokens, if they have been counted.
   void make_sweeper(std::optional<Counts> counts = {});
+  void repair(int sweep);
   void load(std::span<const TopicId> assignments);
   std::vector<TopicId> in_text_order() const;
 

@@ -31,7 +31,7 @@ struct Plan {
   bool measures(int sweep) const;
   void refit(Priors& priors, const Tallies& tallies, int sweep) const;
 
-  /// Whether topics may be split and merged after this sweep.
+  /// Whether topics may be split, merged or renumbered after this sweep.
   bool repairs(int sweep) const;
 
   bool averages(int sweep) const;
