@@ -39,7 +39,7 @@ class DocumentWords {
                 std::span<const WordId> document) {
     std::vector<WordId> distinct(document.begin(), document.end());
     std::ranges::sort(distinct);
-    distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
+    distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
     phi_.reshape(distinct.size(), alpha.size());
     running_.resize(distinct.size() * alpha.size());
     for (std::size_t i = 0; i < distinct.size(); ++i) {

@@ -12,7 +12,9 @@ namespace polya {
 namespace {
 
 std::span<const WordPrior> priors_of(const Priors& priors, WordId word) {
-  return std::ranges::equal_range(priors.word_priors, word, {}, &WordPrior::word);
+  const auto& all = priors.word_priors;
+  return {std::ranges::lower_bound(all, word, {}, &WordPrior::word),
+          std::ranges::upper_bound(all, word, {}, &WordPrior::word)};
 }
 
 }  // namespace
