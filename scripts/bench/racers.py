@@ -114,9 +114,9 @@ def _mallet_points(command: Sequence[object]) -> Points:
     start = 0.0
     with closing(_lines(command, MALLET_ENV)) as lines:
         for line in lines:
-            if line.startswith("Data loaded"):
+            if "Data loaded" in line:
                 start = perf_counter()
-            elif found := re.match(r"<(\d+)> LL/token: (\S+)", line):
+            elif found := re.search(r"<(\d+)> LL/token: (\S+)", line):
                 yield Point(int(found[1]), perf_counter() - start, float(found[2]))
 
 
