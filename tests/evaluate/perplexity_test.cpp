@@ -6,7 +6,7 @@
 #include "polya/error.hpp"
 #include "small_models.hpp"
 
-using namespace polya;
+namespace polya {
 
 namespace {
 
@@ -91,3 +91,5 @@ TEST_CASE("only the held-out documents of a corpus are scored") {
   const HeldOutScore score = held_out_score(seeded_model(), corpus);
   CHECK(score == HeldOutScore{score.log_likelihood, 1, 0, 1, 1, 4});
 }
+
+}  // namespace polya

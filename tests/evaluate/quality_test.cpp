@@ -11,7 +11,7 @@
 #include "polya/stability.hpp"
 #include "small_models.hpp"
 
-using namespace polya;
+namespace polya {
 
 namespace {
 
@@ -153,3 +153,5 @@ TEST_CASE("the recommendation runs from the most coherent K to where perplexity 
   const Recommendation falling = advice({{900, 0.1}, {800, 0.2}, {700, 0.15}});
   CHECK((falling.fewest == 20 && falling.most == 30 && falling.try_more));
 }
+
+}  // namespace polya

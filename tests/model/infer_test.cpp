@@ -12,7 +12,7 @@
 #include "polya/interrupt.hpp"
 #include "small_models.hpp"
 
-using namespace polya;
+namespace polya {
 
 namespace {
 
@@ -115,3 +115,5 @@ TEST_CASE("inference refuses unknown word ids and can be interrupted") {
   const InterruptScope stop([] { return true; });
   CHECK_THROWS_AS(all_shares(inferencer, documents_of({{0}}), 1), Interrupted);
 }
+
+}  // namespace polya

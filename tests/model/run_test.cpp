@@ -14,7 +14,8 @@
 #include "scratch_folder.hpp"
 #include "small_models.hpp"
 
-using namespace polya;
+namespace polya {
+
 namespace fs = std::filesystem;
 
 namespace {
@@ -245,3 +246,5 @@ TEST_CASE("topics can be named later") {
   set_topic_names(folder.path(), example.model.topic_names);
   example.check_is_in(folder.path());
 }
+
+}  // namespace polya

@@ -6,7 +6,7 @@
 #include "polya/error.hpp"
 #include "small_models.hpp"
 
-using namespace polya;
+namespace polya {
 
 namespace {
 
@@ -94,3 +94,5 @@ TEST_CASE("planted topics are as peaked as beta makes them") {
   CHECK_THROWS_AS(plant_model({.topics = 0}), InputError);
   CHECK_THROWS_AS(plant_model({.alpha = std::nan("")}), InputError);
 }
+
+}  // namespace polya

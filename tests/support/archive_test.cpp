@@ -6,7 +6,8 @@
 #include "polya/error.hpp"
 #include "scratch_folder.hpp"
 
-using namespace polya;
+namespace polya {
+
 namespace fs = std::filesystem;
 
 namespace {
@@ -84,3 +85,5 @@ TEST_CASE("a path that cannot be written is refused at once") {
   CHECK_THROWS_AS(AtomicFile(folder / "no/such/folder"), FileError);
   CHECK_THROWS_AS(AtomicFile(folder.path()), FileError);
 }
+
+}  // namespace polya
