@@ -12,6 +12,7 @@
 #include "cli/input_options.hpp"
 #include "cli/output.hpp"
 #include "polya/run.hpp"
+#include "report/table_writer.hpp"
 #include "report/topic_table.hpp"
 
 namespace polya::cli {
@@ -65,7 +66,7 @@ void print_json(std::ostream& out, const Model& model, const Evaluation& result,
   for (std::size_t k = 0; k < model.topics(); ++k) {
     json["topics"].push_back(topic_json(model, k, quality.topics[k], words[k]));
   }
-  out << json.dump(2) << '\n';
+  out << json_text(json) << '\n';
 }
 
 void print_score(std::ostream& out, const HeldOutScore& score, const PerplexityOptions& options) {

@@ -15,6 +15,7 @@
 #include "cli/input_options.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
+#include "report/table_writer.hpp"
 
 namespace polya::cli {
 namespace {
@@ -139,7 +140,7 @@ class Select : public Command {
     };
     const Selection selection = select_topics(corpus, select_, {show_sweep, show_row});
     if (json_) {
-      output.stream() << selection_json(selection).dump(2) << '\n';
+      output.stream() << json_text(selection_json(selection)) << '\n';
     } else {
       print_advice(output.stream(), selection.recommendation);
     }
