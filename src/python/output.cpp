@@ -35,6 +35,8 @@ Strings write_table(std::ostream& out, const Fitted& fitted, std::string_view wh
     write_mallet_state(out, model, fitted.corpus(), fitted.data().assignments);
   } else if (what == "mallet-corpus") {
     write_mallet_corpus(out, fitted.corpus());
+  } else if (what == "mallet-word-counts") {
+    write_mallet_word_counts(out, fitted.corpus(), fitted.data().assignments);
   } else if (what == "mallet-topic-keys") {
     write_mallet_topic_keys(out, model,
                             options.top > 0 ? static_cast<int>(options.top) : kMalletKeyWords);
@@ -43,7 +45,7 @@ Strings write_table(std::ostream& out, const Fitted& fitted, std::string_view wh
   } else {
     throw InputError(fmt::format(
         "cannot export '{}'; choose topic-words, doc-topics, shares, mallet-state, mallet-corpus, "
-        "mallet-topic-keys or mallet-doc-topics",
+        "mallet-word-counts, mallet-topic-keys or mallet-doc-topics",
         what));
   }
   return {};

@@ -94,6 +94,7 @@ def test_a_matrix_gives_the_model_of_its_file(cli, texts, tmp_path):
         ("shares", "--by year --period decade", {"by": "year", "period": "decade"}),
         ("mallet-state", "", {}),
         ("mallet-corpus", "", {}),
+        ("mallet-word-counts", "", {}),
         ("mallet-topic-keys", "", {}),
         ("mallet-doc-topics", "", {}),
     ],

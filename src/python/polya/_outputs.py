@@ -69,9 +69,10 @@ class Outputs(Estimator):
         """As `polya export`: writes `path`, or without one returns the rows.
 
         `what` is "topic-words", "doc-topics", "shares" (with `by`, and perhaps `period`), or one of
-        MALLET's files: "mallet-state", "mallet-corpus", "mallet-topic-keys", "mallet-doc-topics".
-        `format` is "csv", "tsv" or "json", by default from the name. `top` keeps only the largest
-        entries, `by_source` sums passages, and `raw` writes text that a spreadsheet might run.
+        MALLET's files: "mallet-state", "mallet-corpus", "mallet-word-counts", "mallet-topic-keys"
+        or "mallet-doc-topics". `format` is "csv", "tsv" or "json", by default from the name. `top`
+        keeps only the largest entries, `by_source` sums passages, and `raw` writes text that a
+        spreadsheet might run.
         """
         fitted, threads = self._fitted, self._threads
         grouping = _core.share_options(by, period, date_order, threads)
