@@ -5,6 +5,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 venv=${POLYA_VENV:-$PWD/build/venv}
 cores=$(getconf _NPROCESSORS_ONLN)
+# pip would call the same compiler g++, and ccache tells compilers apart by name.
+export CXX=${CXX:-c++}
 
 say() { printf '==> %s\n' "$*" >&2; }
 has() { command -v "$1" >/dev/null; }
