@@ -14,10 +14,12 @@ from pathlib import Path
 
 # Libraries that are compiled in, each by one of its headers.
 HEADERS = ["eigen3/Eigen/Core", "nlohmann/json.hpp", "rapidjson/reader.h", "tsl/robin_map.h"]
-RUNTIME = "libstdc++.so.6"
-PRIVATE_RUNTIME = "libstdc++polya.so.6"
+COMMON_LICENCES = Path("/usr/share/common-licenses")
+# The compiler's runtime, and the names of private copies.
+RUNTIME = {"libstdc++.so.6": "libstdc++polya.so.6", "libgcc_s.so.1": "libgcc_polya.so.1"}
+RUNTIME_VERSIONS = re.compile(rb"(?<=\0)(GLIBCXX|CXXABI|GCC)(?=_\d)")
 # Every Linux has these, so auditwheel leaves them out.
-EVERYWHERE = re.compile(r"lib(c|dl|gcc_s|m|pthread|rt|z)\.so")
+EVERYWHERE = re.compile(r"lib(c|dl|m|pthread|rt|z)\.so")
 
 
 def run(*command: object, **environment: str) -> str:
@@ -31,33 +33,42 @@ def libraries_of(binaries: Iterable[Path]) -> dict[str, Path]:
     return {name: Path(path).resolve() for name, path in found if not EVERYWHERE.match(name)}
 
 
-def licences_of(file: Path, conda: Path | None) -> dict[Path, Path]:
-    """The licence files of the package that owns `file`, and the name to give each."""
-    if conda is not None and file.is_relative_to(conda):
-        for record in (conda / "conda-meta").glob("*.json"):
-            package = json.loads(record.read_text())
-            if str(file.relative_to(conda)) in package["files"]:
-                folder = Path(package["link"]["source"], "info", "licenses")
-                texts = (text for text in folder.rglob("*") if text.is_file())
-                return {text: package["name"] / text.relative_to(folder) for text in texts}
-        return {}
+def conda_licences(file: Path, conda: Path) -> tuple[str, list[Path], str]:
+    """The package that owns `file`, its own licence files, and a text that names its licences."""
+    for record in (conda / "conda-meta").glob("*.json"):
+        package = json.loads(record.read_text())
+        if str(file.relative_to(conda)) in package["files"]:
+            texts = list(Path(package["link"]["source"], "info", "licenses").rglob("*"))
+            texts += [conda / name for name in package["files"] if "share/licenses/" in name]
+            return package["name"], texts, re.sub(r"(\.0)?-(only|or-later)", "", package["license"])
+    sys.exit(f"no package owns {file}")
+
+
+def debian_licences(file: Path) -> tuple[str, list[Path], str]:
+    """As conda_licences."""
     name = run("dpkg", "--search", f"*/{file.parent.name}/{file.name}").split(":")[0]
     notice = Path("/usr/share/doc", name, "copyright")
-    cited = re.findall(r"/usr/share/common-licenses/[\w.-]*\w", notice.read_text())
-    return {text: Path(name, text.name) for text in map(Path, [notice, *cited]) if text.is_file()}
+    return name, [notice], notice.read_text()
 
 
 def add_licences(tree: Path, files: Iterable[Path], conda: Path | None) -> None:
-    nanobind = next(file for file in metadata.files("nanobind") or [] if file.name == "LICENSE")
-    texts = [(Path(nanobind.locate()), Path("nanobind", "LICENSE"))]
-    for file in files:
-        if not (found := licences_of(file, conda)):
-            sys.exit(f"found no licence for {file}")
-        texts += found.items()
-    for text, name in texts:
-        target = next(tree.glob("*.dist-info")) / "licenses" / "bundled" / name
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(text, target)
+    nanobind = [Path(f.locate()) for f in metadata.files("nanobind") or [] if f.name == "LICENSE"]
+    packages = [("nanobind", nanobind, "")] + [
+        conda_licences(file, conda)
+        if conda and file.is_relative_to(conda)
+        else debian_licences(file)
+        for file in files
+    ]
+    for name, texts, notice in packages:
+        # Packages name the common licences and leave out their text.
+        cited = set(re.findall(r"[\w.-]*\w", notice))
+        texts += [text for text in COMMON_LICENCES.iterdir() if text.name in cited]
+        if not texts:
+            sys.exit(f"found no licence for {name}")
+        folder = next(tree.glob("*.dist-info")) / "licenses" / "bundled" / name
+        folder.mkdir(parents=True, exist_ok=True)
+        for text in filter(Path.is_file, texts):
+            shutil.copyfile(text, folder / text.name)
 
 
 def make_runtime_private(binaries: list[Path], libraries: dict[str, Path], stage: Path) -> None:
@@ -67,29 +78,23 @@ def make_runtime_private(binaries: list[Path], libraries: dict[str, Path], stage
     system's into the same process, and two copies that share symbols corrupt each other's locales.
     """
     stage.mkdir()
-    for name, path in libraries.items():
-        copy = stage / (PRIVATE_RUNTIME if name == RUNTIME else name)
-        binaries = [*binaries, Path(shutil.copyfile(path, copy))]
-    listing = run("nm", "--dynamic", "--defined-only", "--format=just-symbols", libraries[RUNTIME])
+    copies = [shutil.copyfile(path, stage / RUNTIME.get(n, n)) for n, path in libraries.items()]
+    runtime = [libraries[name] for name in RUNTIME]
+    listing = run("nm", "--dynamic", "--defined-only", "--format=just-symbols", *runtime)
     symbols = {symbol.split("@")[0] for symbol in listing.split()}
     renames = stage / "renames.txt"
     renames.write_text("".join(f"{symbol} polya{symbol}\n" for symbol in sorted(symbols)))
 
-    run("patchelf", "--set-soname", PRIVATE_RUNTIME, stage / PRIVATE_RUNTIME)
-    for binary in binaries:
-        run("patchelf", "--remove-rpath", binary)
-        if binary.name != PRIVATE_RUNTIME and RUNTIME not in run(
-            "patchelf", "--print-needed", binary
-        ):
-            continue
+    for binary in [*binaries, *copies]:
         run("strip", "--strip-debug", binary)
         # auditwheel would take these version names for demands on the system's runtime.
-        content = re.sub(
-            rb"(?<=\0)(GLIBCXX|CXXABI)(?=_\d)", lambda m: m[0].lower(), binary.read_bytes()
-        )
-        binary.write_bytes(content)
-        run("patchelf", "--replace-needed", RUNTIME, PRIVATE_RUNTIME, binary)
+        binary.write_bytes(RUNTIME_VERSIONS.sub(lambda name: name[0].lower(), binary.read_bytes()))
+        run("patchelf", "--remove-rpath", binary)
+        for name, private in RUNTIME.items():
+            run("patchelf", "--replace-needed", name, private, binary)
         run("patchelf", "--rename-dynamic-symbols", renames, binary)
+    for private in RUNTIME.values():
+        run("patchelf", "--set-soname", private, stage / private)
 
 
 def main() -> None:
@@ -108,7 +113,7 @@ def main() -> None:
         binaries = [*tree.glob("polya/*.so"), tree / "polya" / "bin" / "polya"]
         libraries = libraries_of(binaries)
         if conda is None:
-            del libraries[RUNTIME]
+            libraries = {name: path for name, path in libraries.items() if name not in RUNTIME}
         else:
             make_runtime_private(binaries, libraries, work / "stage")
         headers = [(conda or Path("/usr")) / "include" / header for header in HEADERS]

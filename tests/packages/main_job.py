@@ -37,5 +37,5 @@ if kind == "wheel":
     licences = " ".join(
         str(file) for file in metadata.files("polya-lda") if "licenses" in file.parts
     )
-    assert all(name in licences for name in ("icu", "tbb", "libcsv", "LGPL", "eigen", "nanobind"))
+    assert all(name in licences for name in ("icu", "tbb", "libcsv3/LGPL", "eigen", "nanobind"))
 print(f"the installed {kind} runs the main job")
