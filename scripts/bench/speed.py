@@ -170,7 +170,9 @@ def main() -> None:
     for name in options.corpora:
         split = Split(name, options.work)
         tokens = split.training_file
-        mallet_import(options.mallet, tokens, tokens.with_suffix(".mallet"))
+        imported = tokens.with_suffix(".mallet")
+        if not imported.exists() or imported.stat().st_mtime < tokens.stat().st_mtime:
+            mallet_import(options.mallet, tokens, imported)
         for topics in options.topics:
             case = Case(split, topics, options)
             for threads in options.threads:

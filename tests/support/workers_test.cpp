@@ -5,7 +5,7 @@
 #include "catch.hpp"
 #include "polya/error.hpp"
 
-using namespace polya;
+namespace polya {
 
 TEST_CASE("workers visit every item once") {
   const Workers workers(GENERATE(1, 5));
@@ -20,3 +20,5 @@ TEST_CASE("a worker's exception reaches the caller") {
   const auto fail = [](std::size_t, int) { throw InputError("bad item"); };
   CHECK_THROWS_AS(Workers(3).for_each(100, fail), InputError);
 }
+
+}  // namespace polya
