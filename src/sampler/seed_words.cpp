@@ -77,8 +77,9 @@ SeedPriors seed_priors(const Corpus& corpus, std::span<const SeedTopic> topics, 
           topics[k].name));
     }
   }
-  const auto frequencies = sampler::count_words(
-      corpus.documents.size(), sampler::training_words(corpus), corpus.vocabulary.size());
+  const auto frequencies =
+      sampler::count_words(corpus.documents.size(), sampler::training_words(corpus),
+                           corpus.vocabulary.size(), Workers(1));
   for (const auto& [word, its_topics] : topics_of) {
     const auto frequency = static_cast<double>(std::max<std::uint64_t>(1, frequencies[word]));
     for (const TopicId topic : its_topics) {

@@ -166,9 +166,10 @@ class Clusters {
       if (task < scratch_.size()) check_interrupt();
       const std::size_t first = cuts[batch] + task * kPiecesPerTask;
       const std::size_t end = std::min(cuts[batch + 1], first + kPiecesPerTask);
-      for (std::size_t p = first; p < end; ++p) {
-        for (std::uint64_t t = pieces_[p].begin; t < pieces_[p].begin + kScoredTokens; t += 31) {
-          __builtin_prefetch(tokens_.low.data() + t);
+      for (const Piece piece : std::span(pieces_).subspan(first, end - first)) {
+        for (const std::uint64_t token : {piece.begin, (piece.begin + piece.end) / 2, piece.end}) {
+          __builtin_prefetch(tokens_.low.data() + token);
+          __builtin_prefetch(tokens_.topics.data() + token, 1);
         }
       }
       for (std::size_t p = first; p < end; ++p) place(p, worker);

@@ -68,18 +68,23 @@ void for_each_arrangement(
 }
 
 std::vector<std::uint64_t> count_words(std::size_t documents, const DocumentWords& words_of,
-                                       std::size_t vocabulary) {
-  std::vector<std::uint64_t> frequencies(vocabulary);
-  for (std::size_t d = 0; d < documents; ++d) {
-    for (const WordId word : words_of(d)) {
-      if (word >= vocabulary) {
-        throw InputError(fmt::format("document {} has word {}, but the vocabulary has {} words",
-                                     d + 1, word, vocabulary));
+                                       std::size_t vocabulary, const Workers& workers) {
+  std::vector parts(workers.size(), std::vector<std::uint64_t>(vocabulary));
+  workers.for_ranges(documents, kDocumentsPerTask, [&](std::size_t begin, std::size_t end, int w) {
+    for (std::size_t d = begin; d < end; ++d) {
+      for (const WordId word : words_of(d)) {
+        if (word >= vocabulary) {
+          throw InputError(fmt::format("document {} has word {}, but the vocabulary has {} words",
+                                       d + 1, word, vocabulary));
+        }
+        ++parts[w][word];
       }
-      ++frequencies[word];
     }
+  });
+  for (; parts.size() > 1; parts.pop_back()) {
+    std::ranges::transform(parts.front(), parts.back(), parts.front().begin(), std::plus());
   }
-  return frequencies;
+  return std::move(parts.front());
 }
 
 std::uint64_t most_counts(const Tokens& tokens, std::size_t topics) {
@@ -91,7 +96,7 @@ std::uint64_t most_counts(const Tokens& tokens, std::size_t topics) {
 
 Tokens::Tokens(std::size_t documents, const DocumentWords& words_of, std::size_t vocabulary,
                const Workers& workers)
-    : frequencies(count_words(documents, words_of, vocabulary)) {
+    : frequencies(count_words(documents, words_of, vocabulary, workers)) {
   offsets.reserve(documents + 1);
   for (std::size_t d = 0; d < documents; ++d) {
     const auto words = words_of(d);

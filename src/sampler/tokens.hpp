@@ -18,7 +18,7 @@ using DocumentWords = std::function<std::span<const WordId>(std::size_t document
 
 /// How often each word occurs. Throws InputError if one is not in the vocabulary.
 std::vector<std::uint64_t> count_words(std::size_t documents, const DocumentWords& words_of,
-                                       std::size_t vocabulary);
+                                       std::size_t vocabulary, const Workers& workers);
 
 /// Each document's tokens are rearranged so that the repeats of a word lie far apart. They then
 /// fall in different slices and see each other's moves, as they would in a serial sampler.
