@@ -17,6 +17,8 @@ from polya._notebook import Progress
 
 
 def test_other_threads_run_during_a_fit_and_ctrl_c_stops_it(texts):
+    # A job that a shell starts in the background ignores Ctrl-C, and Python then sets no handler.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread needs the GIL to send the signal. Without either, this takes hours.
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     model = polya.LDA(8, max_iter=100_000_000)
