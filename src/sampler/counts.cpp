@@ -13,6 +13,11 @@ constexpr std::uint64_t kTokensPerTask = 2048;
 constexpr std::uint64_t kTasksPerRound = 128;
 constexpr std::uint64_t kRunsPerPart = 16;
 
+// Rows that one core changes and another reads must travel between their caches in every round,
+// which can cost more than the draws. A few threads do better to apply every move each.
+constexpr std::size_t kMostCopies = 4;
+constexpr std::uint64_t kMostCopiedBytes = 64'000'000;
+
 // Runs of neighbouring words, with equal numbers of tokens, are dealt to the parts in turn.
 std::vector<std::uint16_t> deal_words(std::span<const std::uint64_t> frequencies,
                                       std::size_t parts) {
@@ -38,49 +43,65 @@ Move* Counts::Outbox::room(std::size_t most) {
 
 Counts::Counts(std::size_t topics, const Tokens& tokens, std::span<const WordPrior> word_priors,
                const TableShape& shape, const Workers& workers)
-    : workers_(workers),
-      table_(topics, tokens.frequencies, word_priors, shape),
-      totals_(topics),
-      part_of_(deal_words(tokens.frequencies, workers.size())),
-      team_(workers.size()) {
+    : workers_(workers), totals_(topics), team_(workers.size()) {
+  const std::uint64_t extra_bytes =
+      (team_.size() - 1) * WordTable::bytes(topics, tokens.frequencies, shape);
+  const bool copies = team_.size() <= kMostCopies && extra_bytes <= kMostCopiedBytes;
+  while (tables_.size() < (copies ? team_.size() : 1)) {
+    tables_.emplace_back(topics, tokens.frequencies, word_priors, shape);
+  }
+  if (in_parts()) part_of_ = deal_words(tokens.frequencies, team_.size());
   for (Member& member : team_) {
-    member.by_part.resize(team_.size());
+    member.by_part.resize(in_parts() ? team_.size() : 0);
     member.total_changes.resize(topics + kWidth);  // The spare cells keep threads a line apart.
   }
 }
 
-Move* Counts::room(int worker, std::size_t most) {
-  Member& member = team_[worker];
-  return (team_.size() == 1 ? member.by_part.front() : member.unsorted).room(most);
-}
+Move* Counts::room(int worker, std::size_t most) { return team_[worker].posted.room(most); }
 
 void Counts::post(int worker, std::size_t moves) {
   Member& member = team_[worker];
-  if (team_.size() == 1) {
-    member.by_part.front().size += moves;
+  if (!in_parts()) {
+    member.posted.size += moves;
     return;
   }
   for (Outbox& part : member.by_part) part.room(moves);
-  for (const Move& move : std::span(member.unsorted.moves).first(moves)) {
+  for (const Move& move : std::span(member.posted.moves).first(moves)) {
     Outbox& part = member.by_part[part_of_[move.word]];
     part.moves[part.size++] = move;
   }
 }
 
 void Counts::apply(std::size_t part, bool arrivals) {
+  WordTable& table = tables_[copied() ? part : 0];
   std::int64_t* changes = team_[part].total_changes.data();
+  const auto moves_of = [&](const Member& member) {
+    const Outbox& outbox = in_parts() ? member.by_part[part] : member.posted;
+    return std::span(outbox.moves).first(outbox.size);
+  };
   for (const Member& member : team_) {
-    __builtin_prefetch(&member.by_part[part], 1);
+    const auto moves = moves_of(member);
+    for (std::size_t m = 0; m < std::min<std::size_t>(moves.size(), 64); m += 8)
+      __builtin_prefetch(&moves[m]);
   }
   for (Member& member : team_) {
-    Outbox& outbox = member.by_part[part];
-    const std::span moves(outbox.moves.data(), std::exchange(outbox.size, 0));
     if (arrivals) {
-      table_.add(moves, changes);
+      table.add(moves_of(member), changes);
     } else {
-      table_.apply(moves, changes);
+      table.apply(moves_of(member), changes);
     }
+    if (in_parts()) member.by_part[part].size = 0;
   }
+}
+
+void Counts::settle() {
+  // Every copy has seen every move, so the first one's changes are all there are.
+  for (Member& member : std::span(team_).first(in_parts() ? team_.size() : 1)) {
+    for (std::size_t k = 0; k < totals_.size(); ++k)
+      totals_[k] += std::exchange(member.total_changes[k], 0);
+  }
+  if (in_parts()) return;
+  for (Member& member : team_) member.posted.size = 0;
 }
 
 void Counts::run(const Rounds& rounds) {
@@ -97,11 +118,7 @@ void Counts::run(const Rounds& rounds) {
   };
   const auto finish = [&](std::uint64_t phase) {
     if (posting(phase)) return;
-    for (Member& member : team_) {
-      for (std::size_t k = 0; k < totals_.size(); ++k) {
-        totals_[k] += std::exchange(member.total_changes[k], 0);
-      }
-    }
+    settle();
     rounds.prepare();
   };
   rounds.prepare();
@@ -126,10 +143,19 @@ void Counts::count_all(const Tokens& tokens) {
 }
 
 void Counts::reshape() {
-  if (table_.all_dense()) return;
-  workers_.for_ranges(table_.words(), kWordsPerTask, [&](std::size_t begin, std::size_t end, int) {
-    table_.reshape(static_cast<WordId>(begin), static_cast<WordId>(end));
-  });
+  if (table().all_dense()) return;
+  if (in_parts()) {
+    workers_.for_ranges(
+        table().words(), kWordsPerTask, [&](std::size_t begin, std::size_t end, int) {
+          tables_.front().reshape(static_cast<WordId>(begin), static_cast<WordId>(end));
+        });
+    return;
+  }
+  const auto reshape_copy = [&](std::uint64_t, std::size_t copy, int) {
+    tables_[copy].reshape(0, static_cast<WordId>(table().words()));
+  };
+  run_phases(workers_, {1, [&](std::uint64_t) { return tables_.size(); }, reshape_copy,
+                        [](std::uint64_t) {}});
 }
 
 }  // namespace polya::sampler

@@ -14,15 +14,15 @@
 namespace polya::sampler {
 
 /// In a round, threads first run tasks, which read the counts and post moves. They then apply the
-/// moves, each to its own part of the vocabulary. Sums of integers do not depend on their order, so
-/// nothing depends on which thread ran what.
+/// moves, each to its own part of the vocabulary, or all of them to its own copy of the table. Sums
+/// of integers do not depend on their order, so nothing depends on which thread ran what.
 class Counts {
  public:
   /// Every count starts at 0.
   Counts(std::size_t topics, const Tokens& tokens, std::span<const WordPrior> word_priors,
          const TableShape& shape, const Workers& workers);
 
-  const WordTable& table() const { return table_; }
+  const WordTable& table(int worker = 0) const { return tables_[copied() ? worker : 0]; }
   std::span<const std::int64_t> totals() const { return totals_; }
 
   struct Rounds {
@@ -52,15 +52,18 @@ class Counts {
   };
 
   struct alignas(64) Member {
-    Outbox unsorted;
+    Outbox posted;
     std::vector<Outbox> by_part;
     std::vector<std::int64_t> total_changes;  // Made by the part of the same number.
   };
 
+  bool copied() const { return tables_.size() > 1; }
+  bool in_parts() const { return team_.size() > tables_.size(); }
   void apply(std::size_t part, bool arrivals);
+  void settle();
 
   const Workers& workers_;
-  WordTable table_;
+  std::vector<WordTable> tables_;
   std::vector<std::int64_t> totals_;
   std::vector<std::uint16_t> part_of_;  // For each word.
   std::vector<Member> team_;

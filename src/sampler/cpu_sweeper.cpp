@@ -70,7 +70,7 @@ void CpuSweeper::draw(std::size_t group, std::uint64_t slice, const Conditional&
   scratch.uniforms.resize((end - begin) * kGroupLanes);
   fill_uniforms(rng.stream(slice).stream(group), scratch.uniforms);
   const Visit visit{.conditional = conditional,
-                    .table = counts_.table(),
+                    .table = counts_.table(worker),
                     .tokens = tokens_,
                     .lanes = cursors(group),
                     .counts = &document_counts_[group * group_cells_],

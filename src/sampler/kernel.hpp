@@ -19,7 +19,7 @@
 namespace polya::sampler {
 
 /// Where a lane stands. It lasts from slice to slice.
-struct LaneCursor {
+struct alignas(64) LaneCursor {
   std::uint64_t token = 0;
   std::uint64_t end = 0;
   std::size_t next_document = 0;

@@ -188,20 +188,20 @@ class Clusters {
     for (std::uint64_t t = piece.begin; t < scored_end; ++t)
       words[t - piece.begin] = tokens_.words()[t];
     const std::span scored(words, scored_end - piece.begin);
-    sum_affinities(counts_.table(), scored, by_rarity_, by_size_, scratch.scores.data());
-    if (is_member)
-      scratch.scores[otherwise] = own_affinity(piece, scored, otherwise, scratch.repeats);
+    sum_affinities(counts_.table(worker), scored, by_rarity_, by_size_, scratch.scores.data());
+    if (is_member) scratch.scores[otherwise] = own_affinity(piece, scored, otherwise, worker);
     const std::size_t best = first_largest(scratch.scores.span().first(by_size_.size()));
     return scratch.scores[best] > 1e-12F ? static_cast<TopicId>(best) : otherwise;
   }
 
-  float own_affinity(Piece piece, std::span<const WordId> scored, TopicId own,
-                     std::vector<std::uint32_t>& repeats) const {
+  float own_affinity(Piece piece, std::span<const WordId> scored, TopicId own, int worker) {
+    std::vector<std::uint32_t>& repeats = scratch_[worker].repeats;
     const Tokens::Words words = tokens_.words();
     for (std::uint64_t t = piece.begin; t < piece.end; ++t) ++repeats[words[t]];
     float sum = 0;
     for (const WordId word : scored) {
-      const float others = counts_.table().cell(word, own) - static_cast<float>(repeats[word]);
+      const float others =
+          counts_.table(worker).cell(word, own) - static_cast<float>(repeats[word]);
       sum += kSquareRoot(std::max(others, 0.0F)) * by_rarity_[word];
     }
     for (std::uint64_t t = piece.begin; t < piece.end; ++t) repeats[words[t]] = 0;
