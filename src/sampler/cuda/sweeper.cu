@@ -1,6 +1,5 @@
 // The CPU's slices with many more lanes: draw, apply the moves, refresh the factors they touched.
 #include <algorithm>
-#include <cstdlib>
 #include <limits>
 #include <numeric>
 #include <string>
@@ -37,9 +36,7 @@ Schedule make_schedule(const Tokens& tokens) {
   shape.group_lanes = 1;
   if (shape.slices < tokens.size()) {
     shape.slices = kSlices;
-    shape.lane_tokens =
-        std::min(kSlices * (getenv("STEPS") ? atoi(getenv("STEPS")) : kStepsPerSlice),
-                 tokens.size() / kFewestLanes + 1);
+    shape.lane_tokens = std::min(kSlices * kStepsPerSlice, tokens.size() / kFewestLanes + 1);
   }
   return {tokens.offsets, shape};
 }
