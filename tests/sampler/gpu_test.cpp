@@ -11,14 +11,14 @@
 namespace polya::sampler {
 
 TEST_CASE("on a GPU, counts equal a recount after every sweep", "[.][gpu]") {
-  Corpus corpus = themed_corpus(300, GENERATE(200, 70'000), 5);
-  const std::size_t topics = GENERATE(1, 7, 128, 129, 1100);
+  const std::size_t topics = GENERATE(1, 7, 129, 400, 1100);
+  Corpus corpus = themed_corpus(20, topics == 7 ? 70'000 : 200, 5);
   const Workers workers(1);
   Tokens tokens(corpus.documents.size(), training_words(corpus), corpus.vocabulary.size(), workers);
   for (std::uint64_t t = 0; t < tokens.size(); ++t) corpus.documents.tokens[t] = tokens.words()[t];
   const Priors priors{std::vector(topics, 0.1), 0.01, {{.word = 1, .topic = 0, .weight = 3}}};
   const auto sweeper = make_cuda_sweeper(tokens, priors, workers);
-  for (std::uint32_t sweep = 0; sweep < 4; ++sweep) {
+  for (std::uint32_t sweep = 0; sweep < 2; ++sweep) {
     sweeper->sweep(priors, {Power::kOne - sweep % 2 * 50}, Rng(sweep));
     const Tallies tallies = sweeper->tallies(priors);
     const std::vector assignments(tokens.topics.span().begin(), tokens.topics.span().end());

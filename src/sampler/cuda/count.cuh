@@ -78,8 +78,15 @@ __global__ void refresh_all(const __grid_constant__ State state) {
   refresh_totals(state);
   for (std::size_t word = thread_number() / kWarp; word < state.vocabulary;
        word += thread_count() / kWarp) {
-    for (unsigned k = threadIdx.x % kWarp; k < state.topics; k += kWarp)
-      refresh_cell(state, word, k);
+    for (unsigned first = threadIdx.x % kWarp; first < state.topics; first += kChunk) {
+      // All four loads go out before the first store.
+      float factors[4];
+#pragma unroll
+      for (unsigned i = 0; i < 4; ++i) factors[i] = state.word_factor(word, first + i * kWarp);
+#pragma unroll
+      for (unsigned i = 0; i < 4; ++i)
+        state.word_factors[state.cell(word, first + i * kWarp)] = factors[i];
+    }
   }
 }
 

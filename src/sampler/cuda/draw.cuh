@@ -1,6 +1,8 @@
 // The Gibbs draw on a GPU: one warp for each lane of the schedule.
 #pragma once
 
+#include <utility>
+
 #include "polya/random.hpp"
 #include "sampler/cuda/state.cuh"
 #include "sampler/schedule.hpp"
@@ -12,7 +14,9 @@ constexpr std::size_t warp_bytes(unsigned stride) {
   return stride * (sizeof(std::int32_t) + sizeof(float));
 }
 
-/// Every thread of a warp calls each method, with the same arguments.
+/// Every thread of a warp calls each method, with the same arguments. A thread's column is four
+/// topics of every chunk. It is weighed kChunks chunks at a time, which stay in registers.
+template <unsigned kChunks>
 class Warp {
  public:
   __device__ Warp(const State& state, float* shared)
@@ -24,13 +28,23 @@ class Warp {
   /// Counting a document again costs less than keeping its counts from slice to slice.
   __device__ void enter(std::uint64_t begin, std::uint64_t end) {
     __syncwarp();
-    for (unsigned k = thread_; k < state_.stride; k += kWarp) counts_[k] = 0;
+    for (unsigned k = 4 * thread_; k < state_.stride; k += kChunk) four<int4>(counts_, k) = {};
     __syncwarp();
     for (std::uint64_t t = begin + thread_; t < end; t += kWarp)
       atomicAdd(counts_ + state_.assignments[t], 1);
     __syncwarp();
-    for (unsigned k = thread_; k < state_.stride; k += kWarp)
-      factors_[k] = state_.document_factor(counts_[k], k);
+    for (unsigned first = 4 * thread_; first < state_.stride; first += kChunks * kChunk) {
+#pragma unroll
+      for (unsigned c = 0; c < kChunks; ++c) {
+        const unsigned k = first + c * kChunk;
+        const int4 n = four<int4>(counts_, k);
+        const float4 alpha = __ldg(&four<float4>(state_.alpha, k));
+        const float4 inverse = __ldg(&four<float4>(state_.inverse, k));
+        four<float4>(factors_, k) = {
+            smoothed(n.x, alpha.x) * inverse.x, smoothed(n.y, alpha.y) * inverse.y,
+            smoothed(n.z, alpha.z) * inverse.z, smoothed(n.w, alpha.w) * inverse.w};
+      }
+    }
     __syncwarp();
   }
 
@@ -39,13 +53,19 @@ class Warp {
     const std::uint64_t token = first + min(thread_, tokens - 1);
     const WordId word = state_.words[token];
     const TopicId from = state_.assignments[token];
+    const float alpha = state_.alpha[from];
     const float own = state_.word_factor(word, from, -1) * state_.inverse_without[from];
     const float uniform = static_cast<float>(rng.stream(token)() >> 40) * 0x1p-24F;
     TopicId to = from;
+    Block ahead = load(__shfl_sync(kWholeWarp, word, 0), 0);
     for (unsigned i = 0; i < tokens; ++i) {
+      const Block block = ahead;
+      ahead = load(__shfl_sync(kWholeWarp, word, (i + 1) % kWarp), 0);
+      const float stay =
+          __shfl_sync(kWholeWarp, i == thread_ ? own * smoothed(counts_[from] - 1, alpha) : 0, i);
       const unsigned topic =
-          draw(__shfl_sync(kWholeWarp, word, i), __shfl_sync(kWholeWarp, unsigned{from}, i),
-               __shfl_sync(kWholeWarp, own, i), __shfl_sync(kWholeWarp, uniform, i));
+          draw(__shfl_sync(kWholeWarp, word, i), block, __shfl_sync(kWholeWarp, unsigned{from}, i),
+               stay, __shfl_sync(kWholeWarp, uniform, i));
       if (i == thread_) to = static_cast<TopicId>(topic);
     }
     const unsigned moved = __ballot_sync(kWholeWarp, to != from);
@@ -57,62 +77,82 @@ class Warp {
   }
 
  private:
-  // The token's own topic is weighed apart, in full precision; `own` lacks only its n_dk + α_k.
-  __device__ unsigned draw(WordId word, unsigned from, float own, float uniform) {
-    const __nv_bfloat16* row = state_.word_factors + state_.cell(word, 0);
-    const float stay =
-        own * state_.heat(static_cast<float>(counts_[from] - 1) + __ldg(state_.alpha + from));
-    const float own_factor = factors_[from];
-    __syncwarp();
-    if (thread_ == 0) factors_[from] = 0;
+  static constexpr unsigned kBlock = kChunks * kChunk;
+
+  /// A column's word factors in the topics [first, first + kBlock), in pairs.
+  struct Block {
+    uint2 chunks[kChunks];
+  };
+
+  template <typename Four, typename T>
+  __device__ static Four& four(T* values, unsigned first) {
+    return *reinterpret_cast<Four*>(values + first);
+  }
+
+  __device__ float smoothed(std::int32_t count, float alpha) const {
+    return state_.heat(static_cast<float>(count) + alpha);
+  }
+
+  // Only the largest kernel is given rows of several blocks.
+  __device__ unsigned row_end() const { return kChunks < kMostChunks ? kBlock : state_.stride; }
+
+  __device__ Block load(WordId word, unsigned first) const {
+    __nv_bfloat16* column = state_.word_factors + state_.cell(word, first + 4 * thread_);
+    Block block;
+#pragma unroll
+    for (unsigned c = 0; c < kChunks; ++c)
+      block.chunks[c] = __ldg(&four<uint2>(column, c * kChunk));
+    return block;
+  }
+
+  // Calls `visit(topic, weight)` down this thread's column.
+  template <typename Visit>
+  __device__ void weigh(WordId word, Block block, Visit visit) const {
+    for (unsigned first = 0; first < row_end(); first += kBlock) {
+      if (first > 0) block = load(word, first);
+#pragma unroll
+      for (unsigned c = 0; c < kChunks; ++c) {
+        const unsigned k = first + c * kChunk + 4 * thread_;
+        const float4 factors = four<float4>(factors_, k);
+        const uint2 pairs = block.chunks[c];
+        visit(k, __uint_as_float(pairs.x << 16) * factors.x);
+        visit(k + 1, __uint_as_float(pairs.x & 0xFFFF0000) * factors.y);
+        visit(k + 2, __uint_as_float(pairs.y << 16) * factors.z);
+        visit(k + 3, __uint_as_float(pairs.y & 0xFFFF0000) * factors.w);
+      }
+    }
+  }
+
+  // The token's own topic has been weighed apart, in full precision, as `stay`.
+  __device__ unsigned draw(WordId word, const Block& block, unsigned from, float stay,
+                           float uniform) {
+    const float own_factor = thread_ == 0 ? std::exchange(factors_[from], 0.0F) : 0;
     __syncwarp();
 
-    const float mine = weigh(row);
+    float mine = 0;
+    weigh(word, block, [&](unsigned, float weight) { mine += weight; });
     const float sum = prefix_sum(mine);
     const float target = uniform * (stay + __shfl_sync(kWholeWarp, sum, kWarp - 1)) - stay;
     unsigned to = from;
     if (const int column = target < 0 ? -1 : pick(mine, sum, target); column >= 0) {
-      to = search(row, column, target - __shfl_sync(kWholeWarp, sum - mine, column), from);
+      // The last topic with a weight that starts at or before the target.
+      float left = fmaxf(target - (sum - mine), 0);
+      weigh(word, block, [&](unsigned topic, float weight) {
+        to = weight > 0 && left >= 0 ? topic : to;
+        left -= weight;
+      });
+      to = __shfl_sync(kWholeWarp, to, column);
     }
     __syncwarp();
     if (to == from) {
       if (thread_ == 0) factors_[from] = own_factor;
     } else if (thread_ < 2) {
-      const unsigned topic = thread_ == 0 ? from : to;
-      factors_[topic] = state_.document_factor(counts_[topic] += thread_ == 0 ? -1 : 1, topic);
+      const unsigned k = thread_ == 0 ? from : to;
+      factors_[k] = smoothed(counts_[k] += thread_ == 0 ? -1 : 1, __ldg(state_.alpha + k)) *
+                    __ldg(state_.inverse + k);
     }
     __syncwarp();
     return to;
-  }
-
-  // The weight of this thread's column: four topics of every chunk.
-  __device__ float weigh(const __nv_bfloat16* row) const {
-    float sum = 0;
-#pragma unroll 8
-    for (unsigned k = 4 * thread_; k < state_.stride; k += kChunk) {
-      const uint2 pairs = __ldg(reinterpret_cast<const uint2*>(row + k));
-      const float4 factors = *reinterpret_cast<const float4*>(factors_ + k);
-      sum += __uint_as_float(pairs.x << 16) * factors.x +
-             __uint_as_float(pairs.x & 0xFFFF0000) * factors.y +
-             __uint_as_float(pairs.y << 16) * factors.z +
-             __uint_as_float(pairs.y & 0xFFFF0000) * factors.w;
-    }
-    return sum;
-  }
-
-  // The whole warp weighs one column again, a topic in each thread.
-  __device__ unsigned search(const __nv_bfloat16* row, unsigned column, float target,
-                             unsigned found) const {
-    const auto topic_at = [&](unsigned item) { return item / 4 * kChunk + 4 * column + item % 4; };
-    for (unsigned first = 0; first < state_.stride / kWarp && (first == 0 || target >= 0);
-         first += kWarp) {
-      const unsigned k = topic_at(first + thread_);
-      const float weight = k < state_.stride ? __bfloat162float(__ldg(row + k)) * factors_[k] : 0;
-      const float sum = prefix_sum(weight);
-      if (const int item = pick(weight, sum, target); item >= 0) found = topic_at(first + item);
-      target = fmaxf(target, 0) - __shfl_sync(kWholeWarp, sum, kWarp - 1);
-    }
-    return found;
   }
 
   __device__ float prefix_sum(float value) const {
@@ -145,11 +185,13 @@ struct Slice {
   std::uint64_t slices;
 };
 
+template <unsigned kChunks>
 __global__ void draw_slice(const __grid_constant__ State state, Slice slice, Rng rng, Moves out) {
   extern __shared__ float4 shared[];
   const std::size_t l = thread_number() / kWarp;
   if (l >= slice.lane_count) return;
-  Warp warp(state, reinterpret_cast<float*>(shared) + threadIdx.x / kWarp * 2 * state.stride);
+  Warp<kChunks> warp(state,
+                     reinterpret_cast<float*>(shared) + threadIdx.x / kWarp * 2 * state.stride);
 
   const Lane lane = slice.lanes[l];
   const Steps steps = cut_steps(lane.tokens, l, slice.lane_count, slice.number, slice.slices);

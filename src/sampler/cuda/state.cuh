@@ -15,8 +15,9 @@ namespace polya::sampler::cuda {
 inline constexpr unsigned kWarp = 32;
 inline constexpr unsigned kWholeWarp = 0xFFFFFFFF;
 
-/// A warp weighs this many topics at once, four in each thread. Rows are padded to a multiple.
+/// A warp weighs this many topics at once, four in each thread.
 inline constexpr unsigned kChunk = 4 * kWarp;
+inline constexpr unsigned kMostChunks = 8;  ///< That a thread keeps in registers.
 
 struct State {
   unsigned topics;
@@ -52,10 +53,6 @@ struct State {
     const int row = prior_rows == nullptr ? -1 : prior_rows[word];
     const float prior = row < 0 ? beta : beta + word_priors[cell(row, topic)];
     return heat(static_cast<float>(counts[cell(word, topic)] + change) + prior);
-  }
-
-  __device__ float document_factor(std::int32_t count, unsigned topic) const {
-    return heat(static_cast<float>(count) + __ldg(alpha + topic)) * __ldg(inverse + topic);
   }
 };
 

@@ -1,5 +1,7 @@
 // The CPU's slices with many more lanes: draw, apply the moves, refresh the factors they touched.
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <limits>
 #include <numeric>
 #include <string>
@@ -18,6 +20,7 @@ namespace {
 constexpr std::uint64_t kSlices = 64;
 constexpr std::uint64_t kStepsPerSlice = 16;
 constexpr std::uint64_t kFewestLanes = 4096;  // Small corpora get shorter lanes, to fill the card.
+constexpr std::size_t kCellsPerMove = 16;  // Cells in order that cost as much as a slice's token.
 constexpr unsigned kWarpsPerBlock = 4;
 constexpr unsigned kCountingThreads = 1024;
 
@@ -29,7 +32,20 @@ int attribute(cudaDeviceAttr which) {
   return value;
 }
 
-unsigned stride_for(std::size_t topics) { return (topics + kChunk - 1) / kChunk * kChunk; }
+unsigned chunks_for(std::size_t topics) {
+  return std::min<std::size_t>(kMostChunks, std::bit_ceil((topics + kChunk - 1) / kChunk));
+}
+
+unsigned stride_for(std::size_t topics) {
+  const unsigned block = chunks_for(topics) * kChunk;
+  return (topics + block - 1) / block * block;
+}
+
+auto draw_kernel(std::size_t topics) {
+  constexpr std::array kKernels{draw_slice<1>, draw_slice<2>, draw_slice<4>,
+                                draw_slice<kMostChunks>};
+  return kKernels[std::countr_zero(chunks_for(topics))];
+}
 
 Schedule make_schedule(const Tokens& tokens) {
   ScheduleShape shape = schedule_shape(tokens.size());
@@ -100,7 +116,8 @@ class CudaSweeper final : public Sweeper {
         word_priors_(word_priors.weights) {
     const int shared = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
     warps_ = std::min<unsigned>(kWarpsPerBlock, shared / warp_bytes(stride_));
-    check(cudaFuncSetAttribute(draw_slice, cudaFuncAttributeMaxDynamicSharedMemorySize, shared));
+    check(cudaFuncSetAttribute(draw_kernel(topics), cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               shared));
     check(cudaFuncSetAttribute(count_tokens, cudaFuncAttributeMaxDynamicSharedMemorySize, shared));
     check(cudaFuncSetAttribute(apply_moves, cudaFuncAttributeMaxDynamicSharedMemorySize, shared));
     launch(count_tokens, topics_ * sizeof(int), tokens.size());
@@ -118,11 +135,15 @@ class CudaSweeper final : public Sweeper {
     for (std::uint64_t number = 0; number < slices_; ++number) {
       const Slice slice{lanes_.data(), lane_documents_.data(), lanes_.size(), number, slices_};
       const Moves moves{moves_.data(), move_counts_.data() + number};
-      draw_slice<<<blocks, warps_ * kWarp, warps_ * warp_bytes(stride_)>>>(state_, slice, rng,
-                                                                           moves);
+      draw_kernel(topics_)<<<blocks, warps_ * kWarp, warps_ * warp_bytes(stride_)>>>(state_, slice,
+                                                                                     rng, moves);
       check(cudaGetLastError());
       launch(apply_moves, topics_ * sizeof(int), moves);
-      launch(refresh_moved, 0, moves);
+      if (counts_.size() < kCellsPerMove * moves_.size()) {
+        launch(refresh_all, 0);
+      } else {
+        launch(refresh_moved, 0, moves);
+      }
     }
     check(cudaDeviceSynchronize());
   }
@@ -214,8 +235,9 @@ void require_cuda(int topics) {
     throw InputError(std::string("there is no GPU to train on (") + cudaGetErrorString(result) +
                      "); check nvidia-smi, or use the device cpu");
   }
-  const auto most = cuda::attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) /
-                    cuda::warp_bytes(cuda::kChunk) * cuda::kChunk;
+  constexpr unsigned kBlock = cuda::kMostChunks * cuda::kChunk;
+  const auto most =
+      cuda::attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) / cuda::warp_bytes(kBlock) * kBlock;
   if (static_cast<std::size_t>(topics) > most) {
     throw InputError("this GPU can train at most " + std::to_string(most) +
                      " topics; use the device cpu");
