@@ -14,36 +14,14 @@
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 #include <hwy/highway.h>
 
+#include "model/lanes-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace polya::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-constexpr hn::CappedTag<float, DenseRows::kLanes> kFloats;
-
-/// Fills a row with the vectors `value(k)`, and gives its sum: down each logical lane, then across.
-template <typename Value>
-HWY_INLINE float store_and_sum(std::size_t width, float* row, const Value& value) {
-  alignas(64) std::array<float, DenseRows::kLanes> lanes;
-  for (std::size_t lane = 0; lane < lanes.size(); lane += hn::Lanes(kFloats)) {
-    auto sum = hn::Zero(kFloats);
-    for (std::size_t k = lane; k < width; k += lanes.size()) {
-      const auto values = value(k);
-      hn::Store(values, kFloats, row + k);
-      sum = hn::Add(sum, values);
-    }
-    hn::Store(sum, kFloats, &lanes[lane]);
-  }
-  constexpr hn::CappedTag<float, 4> kQuarter;
-  for (std::size_t i = 0; i < 4; i += hn::Lanes(kQuarter)) {
-    const auto low = hn::Add(hn::Load(kQuarter, &lanes[i]), hn::Load(kQuarter, &lanes[i + 4]));
-    const auto high =
-        hn::Add(hn::Load(kQuarter, &lanes[i + 8]), hn::Load(kQuarter, &lanes[i + 12]));
-    hn::Store(hn::Add(low, high), kQuarter, &lanes[i]);
-  }
-  return (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]);
-}
+constexpr std::size_t kLanes = DenseRows::kLanes;
+constexpr hn::CappedTag<float, kLanes> kFloats;
 
 /// The state of one document, in scratch rows.
 class DenseFit {
@@ -66,7 +44,7 @@ class DenseFit {
     std::fill_n(gamma_, words_.size() * width_, 0.0F);
     update_in_blocks(kBlock, [this](std::size_t i, float* weights) HWY_ATTR {
       const float* phi = phi_[words_[i].word];
-      return store_and_sum(width_, weights, [phi, alpha = alpha_](std::size_t k) HWY_ATTR {
+      return store_and_sum<kLanes>(width_, weights, [phi, alpha = alpha_](std::size_t k) HWY_ATTR {
         return hn::Mul(hn::Load(kFloats, phi + k), hn::Load(kFloats, alpha + k));
       });
     });
@@ -81,12 +59,7 @@ class DenseFit {
     update_in_blocks(block,
                      [this](std::size_t i, float* weights) HWY_ATTR { return weigh(i, weights); });
     if (block == kBlock) follow_trend();
-    return store_and_sum(width_, earlier_counts_,
-                         [&](std::size_t k) HWY_ATTR {
-                           return hn::AbsDiff(hn::Load(kFloats, counts_ + k),
-                                              hn::Load(kFloats, earlier_counts_ + k));
-                         }) /
-           2;
+    return moved_tokens<kLanes>(width_, counts_, earlier_counts_);
   }
 
   void finish(std::span<double> counts) const {
@@ -109,23 +82,18 @@ class DenseFit {
     }
   }
 
-  // A long document's counts creep one way for many passes. Weighing them as if they had gone on a
-  // little further halves the passes, and the factor is 1 once they rest.
   void follow_trend() {
-    const auto momentum = hn::Set(kFloats, 0.6F);
-    const auto one = hn::Set(kFloats, 1);
     for (std::size_t k = 0; k < width_; k += hn::Lanes(kFloats)) {
-      const auto now = hn::Add(hn::Abs(hn::Load(kFloats, counts_ + k)), one);
-      const auto earlier = hn::Add(hn::Abs(hn::Load(kFloats, earlier_counts_ + k)), one);
-      const auto change = hn::Div(hn::Sub(now, earlier), hn::Add(now, earlier));
-      hn::Store(hn::Add(one, hn::Mul(momentum, change)), kFloats, trend_ + k);
+      const auto trend =
+          trend_of(hn::Load(kFloats, counts_ + k), hn::Load(kFloats, earlier_counts_ + k));
+      hn::Store(hn::Add(hn::Set(kFloats, 1), trend), kFloats, trend_ + k);
     }
   }
 
   // A word's row of phi is far from the last one's, so the processor cannot guess it.
   HWY_INLINE void fetch_ahead(std::size_t i) const {
     const float* phi = phi_[words_[std::min(i + kBlock, words_.size() - 1)].word];
-    for (std::size_t k = 0; k < width_; k += DenseRows::kLanes) hwy::Prefetch(phi + k);
+    for (std::size_t k = 0; k < width_; k += kLanes) hwy::Prefetch(phi + k);
   }
 
   // phi_kw (alpha_k + n_k - gamma_wk)
@@ -135,7 +103,7 @@ class DenseFit {
     const float* counts = counts_;
     const float* trend = trend_;
     const float* alpha = alpha_;
-    return store_and_sum(width_, weights, [=](std::size_t k) HWY_ATTR {
+    return store_and_sum<kLanes>(width_, weights, [=](std::size_t k) HWY_ATTR {
       // Rounding may leave the difference just below zero.
       const auto others = hn::AbsDiff(hn::Load(kFloats, counts + k), hn::Load(kFloats, gamma + k));
       const auto ahead = hn::Mul(others, hn::Load(kFloats, trend + k));

@@ -14,7 +14,7 @@
 namespace polya {
 namespace {
 
-constexpr std::size_t kMaxDenseTopics = 320;
+constexpr std::size_t kMaxDenseTopics = 256;
 constexpr std::size_t kMaxDenseCells = std::size_t{1} << 25;
 constexpr std::size_t kBatchShares = std::size_t{1} << 20;
 constexpr std::size_t kBatchTokens = std::size_t{1} << 19;
