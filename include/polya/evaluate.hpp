@@ -16,6 +16,7 @@ struct EvaluateOptions {
   PerplexityOptions perplexity;          ///< Its threads serve all the work.
   int words = CoherenceOptions{}.words;  ///< The top words for coherence and exclusivity.
   bool whole_documents = false;          ///< Count coherence as if the text had no word order.
+  bool with_perplexity = true;           ///< Without it, no shares are inferred.
 };
 
 struct Evaluation {

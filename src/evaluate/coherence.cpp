@@ -25,10 +25,12 @@ constexpr std::array<std::size_t, 3> kWindows{10, WindowCounts::kWholeDocument, 
 /// The probabilities of one topic's words under one size of window.
 struct TopicCounts {
   const WindowCounts& counts;
-  std::size_t topic;
-  std::size_t words;
+  std::span<const RankedWord> list;
+  std::size_t words = list.size();
 
-  double p(std::size_t i, std::size_t j) const { return counts.probability(topic, i, j); }
+  double p(std::size_t i, std::size_t j) const {
+    return counts.probability(list[i].word, list[j].word);
+  }
 
   // ln((P(i, j) + e) / P(j)); an absent word is no evidence either way.
   double log_conditional(std::size_t i, std::size_t j) const {
@@ -86,10 +88,10 @@ struct CoherenceCounter::State {
   State(const Model& model, const CoherenceOptions& options)
       : vocabulary(model.counts.words()),
         workers(options.threads),
-        index(model, checked_words(model, options.words)) {
-    const auto words = static_cast<std::size_t>(options.words);
-    const std::size_t fit_in_memory = kMaxPairs / (index.topics() * words * words);
-    const std::vector measures(options.npmi_only ? 1 : kWindows.size(), WindowCounts(index, words));
+        index(model, checked_words(model, options.words)),
+        pairs(model, index) {
+    const std::size_t fit_in_memory = kMaxPairs / std::max<std::size_t>(1, pairs.size());
+    const std::vector measures(options.npmi_only ? 1 : kWindows.size(), WindowCounts(pairs));
     parts =
         std::vector(std::min(fit_in_memory, static_cast<std::size_t>(workers.size())), measures);
   }
@@ -97,6 +99,7 @@ struct CoherenceCounter::State {
   std::size_t vocabulary;
   Workers workers;
   TopWordIndex index;
+  TopWordPairs pairs;
   /// Each part counts its own documents, once for each of kWindows. The counts are whole numbers,
   /// so their sums do not depend on the split.
   std::vector<std::vector<WindowCounts>> parts;
@@ -131,9 +134,9 @@ std::vector<Coherence> CoherenceCounter::result() const {
   }
   std::vector<Coherence> topics(state_->index.topics());
   for (std::size_t topic = 0; topic < topics.size(); ++topic) {
-    const std::size_t words = state_->index.list(topic).size();
-    if (words < 2) continue;
-    const auto by = [&](std::size_t measure) { return TopicCounts{counts[measure], topic, words}; };
+    const std::span<const RankedWord> list = state_->index.list(topic);
+    if (list.size() < 2) continue;
+    const auto by = [&](std::size_t measure) { return TopicCounts{counts[measure], list}; };
     topics[topic].npmi = by(0).mean(&TopicCounts::npmi);
     if (counts.size() == 1) continue;
     topics[topic].umass = by(1).mean(&TopicCounts::log_conditional);

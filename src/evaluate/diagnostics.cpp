@@ -90,6 +90,7 @@ void flag_junk(std::span<const Coherence> coherence, Topics& topics) {
 
 void flag_duplicates(const TopWordIndex& index, Topics& topics) {
   for (std::size_t k = 0; k < topics.size(); ++k) {
+    if (index.list(k).empty()) continue;
     check_interrupt();
     const std::vector<double> overlaps = index.overlaps(index.list(k));
     double closest = kDuplicateOverlap;

@@ -16,18 +16,19 @@ bool has_word_order(Input& input) {
 
 Evaluation evaluate(const Model& model, Input& input, const EvaluateOptions& options) {
   const int threads = options.perplexity.threads;
-  HeldOutScorer scorer(model, options.perplexity);
+  std::optional<HeldOutScorer> scorer;
+  if (options.with_perplexity) scorer.emplace(model, options.perplexity);
   CoherenceCounter counter(model, {options.words, threads});
   bool ordered = !options.whole_documents;
   std::uint64_t unknown = 0;
   Encoder(model.text, model.vocabulary, threads).stream(input, [&](const Batch& batch) {
     ordered = ordered && has_word_order(input);
-    scorer.add(batch.documents);
+    if (scorer) scorer->add(batch.documents);
     counter.add(batch.documents, ordered);
     unknown = std::accumulate(batch.unknown.begin(), batch.unknown.end(), unknown);
   });
-  HeldOutScore score = scorer.total();
-  score.unknown_tokens = unknown;
+  std::optional<HeldOutScore> score;
+  if (scorer) score.emplace(scorer->total()).unknown_tokens = unknown;
   return {score, diagnose(model, counter.result(), options.words), ordered};
 }
 
@@ -37,7 +38,9 @@ Evaluation evaluate(const Model& model, const Corpus& corpus, const EvaluateOpti
   counter.add(corpus.documents, ordered);
   Evaluation result{.diagnostics = diagnose(model, counter.result(), options.words),
                     .has_word_order = ordered};
-  if (!corpus.held_out.empty()) result.score = held_out_score(model, corpus, options.perplexity);
+  if (options.with_perplexity && !corpus.held_out.empty()) {
+    result.score = held_out_score(model, corpus, options.perplexity);
+  }
   return result;
 }
 

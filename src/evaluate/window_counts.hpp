@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "evaluate/top_word_index.hpp"
+#include "evaluate/top_word_pairs.hpp"
 
 namespace polya {
 
@@ -17,23 +17,40 @@ class alignas(64) WindowCounts {
  public:
   static constexpr std::size_t kWholeDocument = std::numeric_limits<std::size_t>::max();
 
-  /// `words` is the length of the longest list in the index, which must outlive this.
-  WindowCounts(const TopWordIndex& index, std::size_t words);
+  /// `pairs` must outlive this.
+  explicit WindowCounts(const TopWordPairs& pairs);
 
   void add(std::span<const WordId> document, std::size_t window);
 
   /// Adds what was counted in other documents.
   void add(const WindowCounts& other);
 
-  /// The part of all windows that hold both the topic's i-th and j-th word. They may be the same.
-  double probability(std::size_t topic, std::size_t i, std::size_t j) const;
+  /// The part of all windows that hold both of two words of one list. They may be the same.
+  double probability(WordId a, WordId b) const;
 
  private:
-  const TopWordIndex* index_;
-  std::size_t words_;
-  std::int64_t windows_ = 0;                 ///< Windows are numbered on through all documents.
-  std::vector<std::int64_t> covered_until_;  ///< [topic][i]: past the last window that holds i.
-  std::vector<std::int64_t> together_;       ///< [topic][i][j]: windows that i joined after j.
+  /// Of the windows before number t, base + (t & mask) hold the word.
+  struct Clock {
+    std::int64_t base = 0;
+    std::int64_t mask = 0;  ///< All ones while the word is in the window.
+  };
+  struct Token {
+    std::uint32_t number;
+    std::int64_t place;
+  };
+
+  std::span<const Token> listed_tokens(std::span<const WordId> document);
+
+  /// The word comes into view at window t if kSign is -1, and goes out of it if 1.
+  template <int kSign>
+  void cross(std::uint32_t number, std::int64_t t);
+
+  const TopWordPairs* pairs_;
+  std::int64_t windows_ = 0;
+  std::vector<Clock> clocks_;
+  std::vector<std::size_t> inside_;     ///< The tokens of each word that are in the window.
+  std::vector<std::int64_t> together_;  ///< For each pair.
+  std::vector<Token> tokens_;
 };
 
 }  // namespace polya

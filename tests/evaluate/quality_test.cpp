@@ -49,13 +49,14 @@ TEST_CASE("window counts equal a look at every window") {
   const Documents documents = growing_documents(model, 14, 2);
   const TopWordIndex index(model, 5);
   const std::size_t size = GENERATE(as<std::size_t>(), 1, 3, 10, WindowCounts::kWholeDocument);
-  WindowCounts counts(index, 5);
+  const TopWordPairs pairs(model, index);
+  WindowCounts counts(pairs);
   for (std::size_t d = 0; d < documents.size(); ++d) counts.add(documents[d], size);
   for (std::size_t k = 0; k < 3; ++k) {
     const auto words = index.list(k);
     for (std::size_t i = 0; i < 5; ++i) {
       for (std::size_t j = 0; j < 5; ++j) {
-        REQUIRE(counts.probability(k, i, j) ==
+        REQUIRE(counts.probability(words[i].word, words[j].word) ==
                 share_of_windows(documents, size, words[i].word, words[j].word));
       }
     }
