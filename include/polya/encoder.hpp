@@ -44,6 +44,10 @@ class Encoder {
   /// training text was. `visit` may move from the batch.
   void stream(Input& input, const std::function<void(Batch&)>& visit);
 
+  /// As stream, but the first batch has every column. Where new fields may come late, as in tables,
+  /// the batches wait in a temporary file until the input has ended.
+  void stream_as_table(Input& input, const std::function<void(Batch&)>& visit);
+
   /// All of `input` as one batch.
   Batch read_all(Input& input);
 

@@ -47,7 +47,8 @@ class Input {
   virtual Corpus* imported() { return nullptr; }
 
   InputKind kind = InputKind::kText;
-  bool any_thread = false;  ///< Whether next() may be called on another thread than the caller's.
+  bool any_thread = false;   ///< Whether next() may be called on another thread than the caller's.
+  bool same_fields = false;  ///< Once a record is read: whether no later one brings a new field.
   std::size_t first_number = 1;  ///< Where the numbers that stand in for missing ids start.
   Vocabulary vocabulary;         ///< For counts and imported corpora.
   /// Before reading, the text columns to prefer where a table has them; then those that were used.

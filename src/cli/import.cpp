@@ -18,10 +18,9 @@ class Import : public Command {
   }
 
   void add_options(po::options_description& options) override {
-    auto add = options.add_options();
-    add("output,o", po::value(&output_)->value_name("FILE")->required(),
-        "the corpus file to write");
-    add("threads", po::value(&threads_)->value_name("N"), "default: every usable core");
+    options.add_options()("output,o", po::value(&output_)->value_name("FILE")->required(),
+                          "the corpus file to write");
+    add_threads_option(options, threads_);
     input_.add_to(options);
     corpus_.add_to(options);
   }

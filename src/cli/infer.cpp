@@ -50,9 +50,6 @@ class TokenTopicsFile {
 class Coverage {
  public:
   void add(const Batch& batch) {
-    if (documents_ == 0) columns_ = batch.table.columns().size();
-    late_columns_.assign(batch.table.columns().begin() + static_cast<std::ptrdiff_t>(columns_),
-                         batch.table.columns().end());
     documents_ += batch.documents.size();
     known_ += batch.documents.tokens.size();
     unknown_ = std::accumulate(batch.unknown.begin(), batch.unknown.end(), unknown_);
@@ -68,10 +65,6 @@ class Coverage {
       log::warn("no known word in {} of the documents; their shares are the prior's mean",
                 with_commas(empty_));
     }
-    for (const std::string& column : late_columns_) {
-      log::warn("the field '{}' first came after the header was written, so it has no column",
-                column);
-    }
   }
 
  private:
@@ -79,8 +72,6 @@ class Coverage {
   std::uint64_t empty_ = 0;
   std::uint64_t known_ = 0;
   std::uint64_t unknown_ = 0;
-  std::size_t columns_ = 0;
-  std::vector<std::string> late_columns_;
 };
 
 class Infer : public Command {
@@ -121,7 +112,8 @@ class Infer : public Command {
     const Inferencer inferencer(model);
     std::optional<DocTopicsWriter> rows;
     Coverage coverage;
-    Encoder(model.text, model.vocabulary, threads_).stream(*input, [&](const Batch& batch) {
+    Encoder encoder(model.text, model.vocabulary, threads_);
+    encoder.stream_as_table(*input, [&](const Batch& batch) {
       if (!rows) rows.emplace(output.stream(), model.topics(), batch.table, options);
       const auto write = [&](std::size_t d, std::span<const double> shares) {
         rows->write(batch.table, d, batch.documents[d].size(), shares);

@@ -13,25 +13,14 @@ namespace {
 
 constexpr std::string_view kPassageColumn = "passage";
 
-void append_cell(std::string& cells, std::string_view value) {
-  append_varint(cells, value.size());
-  cells += value;
-}
-
-std::string_view take_cell(const char*& in) {
-  const std::size_t size = take_varint(in);
-  in += size;
-  return {in - size, size};
-}
-
 /// Calls `visit(column, value)` for the cells that follow the id.
 template <typename Visit>
 void for_each_field(std::string_view cells, Visit visit) {
   const char* in = cells.data();
-  take_cell(in);
+  take_sized(in);
   while (in != cells.data() + cells.size()) {
     const std::size_t column = take_varint(in);
-    visit(column, take_cell(in));
+    visit(column, take_sized(in));
   }
 }
 
@@ -49,7 +38,7 @@ std::string_view DocumentTable::cells_of(std::size_t document) const {
 
 std::string DocumentTable::id(std::size_t document) const {
   const char* in = cells_of(document).data();
-  return std::string(take_cell(in));
+  return std::string(take_sized(in));
 }
 
 std::string_view DocumentTable::value(std::size_t document, std::size_t column) const {
@@ -91,10 +80,10 @@ std::size_t DocumentTable::column_of(const std::string& name) {
 
 void DocumentTable::add(std::string_view id, std::span<const Field> fields,
                         std::string_view excerpt) {
-  append_cell(cells_, id);
+  append_sized(cells_, id);
   for (const Field& field : fields) {
     append_varint(cells_, column_of(field.name));
-    append_cell(cells_, field.value);
+    append_sized(cells_, field.value);
   }
   cell_offsets_.push_back(cells_.size());
   add_row(1, excerpt);

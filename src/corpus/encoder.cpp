@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "corpus/held_batches.hpp"
 #include "corpus/read/text_stream.hpp"
 #include "corpus/scanner.hpp"
 #include "corpus/unicode.hpp"
@@ -126,6 +127,12 @@ void Encoder::stream(Input& input, const std::function<void(Batch&)>& visit) {
     visit(batch);
     batch = std::move(next);
   });
+}
+
+void Encoder::stream_as_table(Input& input, const std::function<void(Batch&)>& visit) {
+  HeldBatches held;
+  stream(input, [&](Batch& batch) { input.same_fields ? visit(batch) : held.add(batch); });
+  held.for_each(visit);
 }
 
 Batch Encoder::read_all(Input& input) {

@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -22,11 +24,21 @@ class Spool {
   void read(std::uint64_t offset, std::span<std::byte> out) const;
 
  private:
+  /// A stretch of the file, so that short reads in a row need not each ask the system.
+  struct Window {
+    std::mutex mutex;
+    std::uint64_t offset = 0;
+    std::vector<std::byte> bytes;
+  };
+
   void spill();
+  void read_file(std::uint64_t offset, std::span<std::byte> out) const;
+  void read_short(std::uint64_t offset, std::span<std::byte> out) const;
 
   FileHandle file_;
   std::uint64_t on_disk_ = 0;
   std::vector<std::byte> tail_;
+  std::unique_ptr<Window> window_;  // Made with the file.
 };
 
 }  // namespace polya

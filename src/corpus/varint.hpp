@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace polya {
 
@@ -29,6 +30,18 @@ inline std::uint64_t take_varint(const char*& in) {
     value |= static_cast<std::uint64_t>(byte & 0x7F) << shift;
     if (byte < 0x80) return value;
   }
+}
+
+/// A text after its size.
+inline void append_sized(std::string& out, std::string_view text) {
+  append_varint(out, text.size());
+  out += text;
+}
+
+inline std::string_view take_sized(const char*& in) {
+  const std::size_t size = take_varint(in);
+  in += size;
+  return {in - size, size};
 }
 
 }  // namespace polya

@@ -1,4 +1,7 @@
+#include <algorithm>
+#include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "polya/export.hpp"
@@ -19,7 +22,10 @@ class DocTopicsWriter::Rows {
         flag_held_out_(flag_held_out),
         first_column_(sum_passages_ ? 1 : 0),  // The passage's number.
         metadata_(first.columns().size() - first_column_),
-        table_(out, header(topics, first), options.table) {}
+        table_(out, header(topics, first), options.table) {
+    for (std::size_t c = 0; c < metadata_.size(); ++c)
+      place_of_[first.columns()[first_column_ + c]] = c;
+  }
 
   void add(const DocumentTable& table, std::size_t document, std::size_t tokens,
            std::span<const double> shares, bool held_out) {
@@ -30,9 +36,11 @@ class DocTopicsWriter::Rows {
     id_ = table.id(document);
     mixture_.add(tokens, shares);
     held_out_ = held_out;
-    for (std::size_t c = 0; c < metadata_.size(); ++c) {
-      const std::size_t column = first_column_ + c;
-      metadata_[c] = column < table.columns().size() ? table.value(document, column) : "";
+    std::ranges::fill(metadata_, "");
+    if (table.has_passages() && !sum_passages_) metadata_[0] = table.value(document, 0);
+    for (Field& field : table.fields(document)) {
+      const auto place = place_of_.find(field.name);
+      if (place != place_of_.end()) metadata_[place->second] = std::move(field.value);
     }
   }
 
@@ -59,13 +67,14 @@ class DocTopicsWriter::Rows {
     if (top_ == 0) {
       table_.text(id_).integer(mixture_.tokens).numbers(mixture_.shares);
       write_metadata();
+    } else {
+      for (std::size_t rank = 0; const auto& [topic, share] : largest(mixture_.shares, top_)) {
+        table_.text(id_).integer(mixture_.tokens).integer(++rank).integer(topic).number(share);
+        write_metadata();
+      }
     }
-    std::size_t rank = 0;
-    for (const auto& [topic, share] : largest(mixture_.shares, top_)) {
-      table_.text(id_).integer(mixture_.tokens).integer(++rank).integer(topic).number(share);
-      write_metadata();
-    }
-    mixture_ = {};
+    mixture_.tokens = 0;
+    mixture_.shares.clear();
   }
 
   void write_metadata() {
@@ -77,6 +86,7 @@ class DocTopicsWriter::Rows {
   bool sum_passages_;
   bool flag_held_out_;
   std::size_t first_column_;
+  std::map<std::string, std::size_t> place_of_;  ///< Each column's, in metadata_.
 
   std::string id_;
   Mixture mixture_;  ///< Empty when no row is pending.

@@ -235,3 +235,24 @@ def test_the_model_file_holds_no_ids_text_or_paths(sample, sample_run):
     first = json.loads(sample.read_text(encoding="utf-8").splitlines()[0])
     for private in (first["id"], first["text"][:30], sample.name, str(sample_run.parent)):
         assert private.encode() not in model
+
+
+@pytest.mark.parametrize("piped", [False, True])
+def test_infer_keeps_a_field_that_first_appears_late(polya, sample, tmp_path, piped):
+    polya("train", sample, "-k", 2, "--iterations", 5, "--chunk", 20, "-o", tmp_path / "run")
+    early = [{"id": n, "text": "butter oven " * 15, "notes": "x" * 5000} for n in range(1200)]
+    text = "".join(json.dumps(row) + "\n" for row in [*early, {"text": "moon", "desk": "a,b"}])
+    (tmp_path / "new.jsonl").write_text(text)
+    result = polya("infer", tmp_path / "run", "-" if piped else tmp_path / "new.jsonl", input=text)
+    rows = rows_of(result.stdout)
+    assert [row["desk"] for row in rows] == [""] * 2400 + ["a,b"]
+    assert [(row["id"], row["passage"], row["tokens"], row["notes"]) for row in rows[:-1]] == [
+        (str(n), passage, "15", "x" * 5000) for n in range(1200) for passage in "12"
+    ]
+
+
+def test_infer_keeps_the_columns_of_a_later_file(polya, sample_run, tmp_path):
+    (tmp_path / "a.csv").write_text("text,notes\n" + f"butter,{'x' * 5000}\n" * 1000)
+    (tmp_path / "b.csv").write_text("text,desk\nmoon,space\n")
+    rows = rows_of(polya("infer", sample_run, tmp_path / "a.csv", tmp_path / "b.csv").stdout)
+    assert [row["desk"] for row in rows] == [""] * 1000 + ["space"]

@@ -97,6 +97,7 @@ class FileInput : public Input {
                       "tsv or jsonl",
                       stream_->name(), format.name));
     }
+    same_fields = files_.size() == 1 && !format.is_table();
     const Source source{*stream_, options_, *this};
     if (format.is_plain() && options_.per.empty()) {
       source.note(per_file_ ? "one document a file (--per line makes it one a line)"
