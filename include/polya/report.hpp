@@ -15,14 +15,14 @@ namespace polya {
 
 struct ReportOptions {
   std::string title = "Topic model";
-  bool documents = true;        ///< False leaves out all text, ids and metadata.
+  bool documents = true;        ///< False leaves out all text, ids, metadata and paths.
   std::vector<std::string> by;  ///< The columns to chart; by default those that suit a chart.
   DateOrder date_order = DateOrder::kUnknown;
   int threads = 0;  ///< 0 means every usable core. The page does not depend on it.
 };
 
 struct ReportSummary {
-  std::size_t quoted_documents = 0;
+  std::size_t quoted_documents = 0;   ///< Those whose text is in the page.
   std::vector<std::string> warnings;  ///< The page shows them too.
 };
 

@@ -260,7 +260,7 @@ def test_one_two_and_empty_topics(page, polya, tmp_path, topics):
 def test_without_documents(page, report, polya, sample_run, tmp_path, source):
     file = tmp_path / "public.html"
     polya("report", sample_run / source[0], *source[1:], "-o", file)
-    for private in ("doc001", "climate+", '"2005"', "thrilled"):
+    for private in ("doc001", "climate+", '"2005"', "thrilled", str(sample_run), "sample.jsonl"):
         assert private in report.read_text()
         assert private not in file.read_text()
     page.open(file)
@@ -268,3 +268,13 @@ def test_without_documents(page, report, polya, sample_run, tmp_path, source):
         page.go(view)
     assert page.texts("#tabs a") == ["Topics", "Training"]
     assert "no document text" in page.find("#footer").text
+
+
+def test_a_run_without_text_claims_to_quote_none(page, polya, sample_run, tmp_path):
+    polya("export", sample_run, "mallet-state", "-o", tmp_path / "state.gz")
+    polya("import-mallet", tmp_path / "state.gz", "-o", tmp_path / "run")
+    assert "quotes" not in polya("report", tmp_path / "run", "-o", tmp_path / "page.html").stderr
+    page.open(tmp_path / "page.html")
+    page.go("documents")
+    assert "quotes" not in page.find("body").text
+    assert "lists all 240 documents" in page.find("#footer").text

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 #include <ostream>
 
@@ -52,7 +53,8 @@ Json describe_run(const Model& model, const RunRecord& record, const ReportOptio
           {"passages", model.text.chunk > 0},
           {"facts", printable_facts(describe_model(model, record))},
           {"settings", printable_facts(record.settings)},
-          {"command", printable(shell_command(record.command))},
+          // The command names the user's files and folders.
+          {"command", options.documents ? printable(shell_command(record.command)) : ""},
           {"curve", curve},
           {"intervals", kIntervalCovers},
           {"words", Json::array()},
@@ -129,7 +131,8 @@ ReportSummary write_report(std::ostream& out, const Model& model, const Corpus* 
   page::add_topics(data, model, corpus, record, options.threads);
   ReportSummary summary;
   if (with_documents) summary.warnings = page::add_documents(data, model, *corpus, options);
-  summary.quoted_documents = data["documents"].size();
+  summary.quoted_documents = std::ranges::count_if(
+      data["documents"], [](const page::Json& document) { return !document["text"].empty(); });
   page::add_words(data, model, options.threads);
   page::add_map(data, model, options.threads);
 

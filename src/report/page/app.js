@@ -1,7 +1,7 @@
 // The frame: the address after # picks a view, so that Back and bookmarks work.
 /* global html, counted, data, topics, documents, trends, unit, saveNames, drawFigures */
 /* global overviewView, topicView, trendsView, documentsView, documentView, searchView */
-/* global trainingView, selectionNote, wordsNote */
+/* global trainingView, selectionNote, wordsNote, hasText */
 
 const byId = (id) => document.getElementById(id);
 
@@ -72,7 +72,7 @@ function writeFrame() {
     counted(counts.documents, unit),
     counted(counts.words, 'word'),
     counted(counts.tokens, 'token'),
-    ...(documents.length ? [`this page quotes ${counted(documents.length, unit)}`] : []),
+    ...(hasText ? [`this page quotes ${counted(documents.length, unit)}`] : []),
   ].join(' · ');
   byId('tabs').append(...tabs.map((tab) => html('a', {href: `#${tab.toLowerCase()}`}, tab)));
   byId('footer').textContent = [

@@ -1,6 +1,6 @@
 // The quoted documents: as excerpts in a list, and one at a time with its mixture.
 /* global html, percent, whole, counted, data, topics, documents, unit, labelOf, figure */
-/* global barChart, hueStyle, meter, card, factList, pagedList */
+/* global barChart, hueStyle, meter, card, factList, pagedList, hasText */
 /* exported excerptItem, documentList, documentsView, documentView, selectionNote */
 
 /** Far enough apart to tell in running text, which the topics' own hues need not be. */
@@ -84,7 +84,9 @@ function selectionNote() {
     documents.length === data.counts.documents
       ? `all ${all}`
       : `the most typical ${whole(documents.length)} of ${all}`;
-  return `This page quotes the openings of ${which}, with their metadata.`;
+  return hasText
+    ? `This page quotes the openings of ${which}, with their metadata.`
+    : `This page lists ${which}, with their ids and metadata. The run holds none of their text.`;
 }
 
 function documentsView() {
@@ -117,7 +119,7 @@ function documentsView() {
       'p',
       {class: 'note lead'},
       selectionNote(),
-      ' The words of each one’s largest topic are marked.',
+      hasText && ' The words of each one’s largest topic are marked.',
     ),
     list,
   );

@@ -1,5 +1,6 @@
 // The data that src/report/html writes, with its numbers turned into references.
 /* exported data, words, documents, topics, trends, relevance, rankedWords, topWords, unit */
+/* exported hasText */
 
 const data = JSON.parse(document.getElementById('data').textContent);
 
@@ -31,6 +32,9 @@ const documents = data.documents.map((quoted, index) => ({
   index,
   mixture: unpair(quoted.mixture, topics),
 }));
+
+/** A run made from counts, from MALLET or with --no-text has documents but none of their text. */
+const hasText = documents.some(({text}) => text.length > 0);
 
 for (const topic of topics) {
   topic.words = unpair(topic.words, words); // With their counts in the topic.
