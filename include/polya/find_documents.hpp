@@ -25,6 +25,11 @@ struct FindOptions {
 std::vector<FoundDocument> best_documents(const Model& model, const Corpus& corpus,
                                           std::size_t topic, const FindOptions& options = {});
 
+/// The same for every topic, which takes no longer.
+std::vector<std::vector<FoundDocument>> best_documents_by_topic(const Model& model,
+                                                                const Corpus& corpus,
+                                                                const FindOptions& options = {});
+
 /// The other sources whose shares are most like those of the first source with this id, each by its
 /// first row. The score is the Bhattacharyya coefficient, sum_k sqrt(p_k q_k): 1 for equal shares.
 std::vector<FoundDocument> similar_documents(const Model& model, const Corpus& corpus,

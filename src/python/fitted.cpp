@@ -1,8 +1,10 @@
 #include "python/fitted.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "polya/error.hpp"
+#include "polya/topic_names.hpp"
 
 namespace polya::python {
 
@@ -43,6 +45,18 @@ const TrainingData& Fitted::data() const {
         "run folder");
   }
   return data_->get();
+}
+
+std::vector<FoundDocument> Fitted::best_documents(std::size_t topic,
+                                                  const FindOptions& options) const {
+  constexpr std::size_t kKept = 100;
+  if (options.count > kKept) return polya::best_documents(model, corpus(), topic, options);
+  check_topic(model, topic);
+  std::vector<FoundDocument> found = best_documents_.get([&] {
+    return best_documents_by_topic(model, corpus(), {kKept, options.threads});
+  })[topic];
+  found.resize(std::min(found.size(), options.count));
+  return found;
 }
 
 void Fitted::with_encoder(int threads, const std::function<void(Encoder&)>& use) const {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "polya/encoder.hpp"
+#include "polya/find_documents.hpp"
 #include "polya/infer.hpp"
 #include "polya/model.hpp"
 #include "polya/run.hpp"
@@ -21,11 +22,13 @@ namespace polya::python {
 template <typename T>
 class Lazy {
  public:
-  explicit Lazy(std::function<T()> make) : make_(std::move(make)) {}
+  explicit Lazy(std::function<T()> make = {}) : make_(std::move(make)) {}
 
-  const T& get() const {
+  const T& get() const { return get(make_); }
+
+  const T& get(const std::function<T()>& make) const {
     const std::lock_guard lock(mutex_);
-    if (!value_) value_.emplace(make_());
+    if (!value_) value_.emplace(make());
     return *value_;
   }
 
@@ -61,6 +64,9 @@ class Fitted {
 
   const Inferencer& inferencer() const { return inferencer_.get(); }
 
+  /// One pass over the corpus finds the best few of every topic, and they are kept.
+  std::vector<FoundDocument> best_documents(std::size_t topic, const FindOptions& options) const;
+
   /// Lends an encoder. They are kept between calls, since making one takes milliseconds.
   void with_encoder(int threads, const std::function<void(Encoder&)>& use) const;
 
@@ -77,6 +83,7 @@ class Fitted {
 
   std::shared_ptr<const Lazy<TrainingData>> data_;
   Lazy<Inferencer> inferencer_;
+  Lazy<std::vector<std::vector<FoundDocument>>> best_documents_;
   mutable std::mutex encoders_mutex_;
   mutable std::vector<IdleEncoder> encoders_;
 };

@@ -77,7 +77,8 @@ HeldOutScore score(const Fitted& fitted, Input& input, const PerplexityOptions& 
 
 std::vector<TopicDiagnostics> diagnostics(const Fitted& fitted, Input* input, int words,
                                           int threads) {
-  const EvaluateOptions options{.perplexity = {.threads = threads}, .words = words};
+  const EvaluateOptions options{
+      .perplexity = {.threads = threads}, .words = words, .with_perplexity = false};
   if (input != nullptr) return evaluate(fitted.model, *input, options).diagnostics.topics;
   if (!fitted.has_documents()) return diagnose(fitted.model, {}, words).topics;
   return evaluate(fitted.model, fitted.corpus(), options).diagnostics.topics;
@@ -100,8 +101,7 @@ auto describe_found(const Fitted& fitted, const std::vector<FoundDocument>& foun
 }
 
 auto best(const Fitted& fitted, std::size_t topic, std::size_t count, int threads) {
-  return describe_found(fitted,
-                        best_documents(fitted.model, fitted.corpus(), topic, {count, threads}));
+  return describe_found(fitted, fitted.best_documents(topic, {count, threads}));
 }
 
 auto similar(const Fitted& fitted, std::string_view id, std::size_t count, int threads) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 
+#include "corpus/words/terms.hpp"
 #include "polya/error.hpp"
 #include "polya/load.hpp"
 #include "python/bindings.hpp"
@@ -63,12 +64,16 @@ class Rows {
     return record;
   }
 
-  // By way of bytes, as Python would otherwise keep a UTF-8 copy in each of the caller's strings.
   std::string to_string(nb::handle text) const {
     if (!nb::isinstance<nb::str>(text)) {
       throw InputError(fmt::format("document {}: expected a string, but got {}", number_,
                                    nb::inst_name(text).c_str()));
     }
+    if (PyUnicode_IS_COMPACT_ASCII(text.ptr())) {
+      return {static_cast<const char*>(PyUnicode_DATA(text.ptr())),
+              static_cast<std::size_t>(PyUnicode_GET_LENGTH(text.ptr()))};
+    }
+    // By way of bytes, as Python would otherwise keep a UTF-8 copy in each of the caller's strings.
     const auto bytes = nb::steal<nb::bytes>(PyUnicode_AsUTF8String(text.ptr()));
     if (!bytes.is_valid()) {
       PyErr_Clear();
@@ -123,11 +128,27 @@ void bind_options(nb::module_& module) {
       });
 }
 
-std::vector<std::vector<std::string>> tokens_of(Input& input, const LoadOptions& options) {
-  std::vector<std::vector<std::string>> documents;
-  tokenize(input, options,
-           [&](auto tokens) { documents.emplace_back(tokens.begin(), tokens.end()); });
-  return documents;
+/// Lists that share one string for each distinct word.
+nb::list tokens_of(Input& input, const LoadOptions& options) {
+  StringTable words;
+  Documents documents;
+  {
+    const Working unlocked;
+    tokenize(input, options, [&](std::span<const std::string_view> tokens) {
+      for (const std::string_view token : tokens) documents.tokens.push_back(words.add(token));
+      documents.offsets.push_back(documents.tokens.size());
+    });
+  }
+  std::vector<nb::object> strings;
+  strings.reserve(words.size());
+  for (WordId word = 0; word < words.size(); ++word) strings.push_back(nb::cast(words[word]));
+  nb::list lists;
+  for (std::size_t d = 0; d < documents.size(); ++d) {
+    nb::list tokens;
+    for (const WordId word : documents[d]) tokens.append(strings[word]);
+    lists.append(tokens);
+  }
+  return lists;
 }
 
 }  // namespace
@@ -144,7 +165,7 @@ void bind_input(nb::module_& module) {
     return from_records(kind, Rows(kind, std::move(rows)), Vocabulary(std::move(words)));
   });
   module.def("read_word_list", read_word_list);
-  module.def("tokenize", tokens_of, Unlocked());
+  module.def("tokenize", tokens_of);
   module.def(
       "import_corpus",
       [](Input& input, const std::filesystem::path& file, const LoadOptions& options) {

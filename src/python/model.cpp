@@ -18,10 +18,15 @@ Matrix topic_words(const Fitted& fitted, bool normalised) {
   const TopicWords& phi = fitted.phi;
   std::vector<double> values;
   values.reserve(phi.topics() * phi.words());
-  for (std::size_t k = 0; k < phi.topics(); ++k) {
+  for (const double floor : phi.floors()) {
     check_interrupt();
-    for (WordId word = 0; word < phi.words(); ++word) {
-      values.push_back(normalised ? phi.probability(word, k) : phi.pseudo_count(word, k));
+    values.insert(values.end(), phi.words(), normalised ? floor : fitted.model.priors.beta);
+  }
+  std::vector<TopicWords::Entry> entries;
+  for (WordId word = 0; word < phi.words(); ++word) {
+    phi.above_floor(word, entries);
+    for (const auto& [k, probability] : entries) {
+      values[k * phi.words() + word] = normalised ? probability : phi.pseudo_count(word, k);
     }
   }
   return to_matrix(std::move(values), phi.words());

@@ -94,7 +94,7 @@ std::unique_ptr<Fitted> fit(Input* input, Job job, const Listener& listener) {
 }
 
 Selection select(Input& input, const LoadOptions& load, const SelectOptions& options,
-                 const Listener& listener) {
+                 const Listener& listener, const std::function<void(Candidate)>& finished) {
   validate(options);
   const Loaded loaded = load_corpus(input, load);
   introduce(loaded, options.train, listener);
@@ -102,9 +102,11 @@ Selection select(Input& input, const LoadOptions& load, const SelectOptions& opt
   const auto swept = [&](int topics, const SweepReport& done) {
     reporter.report(fmt::format("{} topics, chain {}: ", topics, done.chain + 1), done);
   };
-  Selection selection = select_topics(loaded.corpus, options, {.swept = swept});
-  reporter.finish();
-  return selection;
+  const auto pass_on = [&](const Candidate& candidate) {
+    reporter.finish();
+    finished(candidate);
+  };
+  return select_topics(loaded.corpus, options, {swept, pass_on});
 }
 
 void bind_job(nb::module_& module) {
@@ -155,7 +157,6 @@ void bind_selection(nb::module_& module) {
       .def_ro("exclusivity", &Candidate::exclusivity)
       .def_ro("stability", &Candidate::stability);
   nb::class_<Selection>(module, "Selection")
-      .def_ro("candidates", &Selection::candidates)
       .def_prop_ro("recommendation", [](const Selection& self) {
         const auto [fewest, most, try_more] = self.recommendation;
         return std::tuple(fewest, most, try_more);

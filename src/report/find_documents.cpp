@@ -29,22 +29,38 @@ std::size_t end_of_source(const DocumentTable& table, std::size_t first) {
   return row;
 }
 
+/// For each of so many topics from `first` on.
+std::vector<std::vector<FoundDocument>> best_of(const Model& model, const Corpus& corpus,
+                                                std::size_t first, std::size_t topics,
+                                                const FindOptions& options) {
+  std::vector best(topics, Best(options.count));
+  const auto offer = [&](std::size_t row, std::span<const double> shares) {
+    if (corpus.documents[row].empty()) return;
+    for (std::size_t k = 0; k < topics; ++k) best[k].offer(row, shares[first + k]);
+  };
+  Inferencer(model).for_each(corpus.documents, offer, options.threads);
+
+  std::vector<std::vector<FoundDocument>> found(topics);
+  for (std::size_t k = 0; k < topics; ++k) {
+    for (const auto& [row, share] : best[k].ranked()) {
+      found[k].push_back({row, share, corpus.documents[row].size()});
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
 std::vector<FoundDocument> best_documents(const Model& model, const Corpus& corpus,
                                           std::size_t topic, const FindOptions& options) {
   check_topic(model, topic);
-  Best best(options.count);
-  const auto offer = [&](std::size_t row, std::span<const double> shares) {
-    if (!corpus.documents[row].empty()) best.offer(row, shares[topic]);
-  };
-  Inferencer(model).for_each(corpus.documents, offer, options.threads);
+  return best_of(model, corpus, topic, 1, options).front();
+}
 
-  std::vector<FoundDocument> found;
-  for (const auto& [row, share] : best.ranked()) {
-    found.push_back({row, share, corpus.documents[row].size()});
-  }
-  return found;
+std::vector<std::vector<FoundDocument>> best_documents_by_topic(const Model& model,
+                                                                const Corpus& corpus,
+                                                                const FindOptions& options) {
+  return best_of(model, corpus, 0, model.topics(), options);
 }
 
 std::vector<FoundDocument> similar_documents(const Model& model, const Corpus& corpus,

@@ -137,6 +137,33 @@ def test_selection(cli, sample):
         assert [row[key] for row in ours.candidates] == [row[key] for row in theirs["candidates"]]
 
 
+def test_selection_gives_each_row_as_it_finishes(sample, capsys):
+    class Enough(Exception):
+        pass
+
+    rows = []
+
+    def stop(row):
+        rows.append(row)
+        raise Enough
+
+    with pytest.raises(Enough):
+        polya.select(sample, [2, 8], max_iter=10, verbose=1, callback=stop)
+    shown = capsys.readouterr().err
+    assert "2 topics: perplexity" in shown
+    assert "8 topics" not in shown
+    assert rows == polya.select(sample, [2], max_iter=10).candidates
+
+
+def test_top_documents_are_the_same_however_many_are_asked_for(sample):
+    model = polya.LDA(4, max_iter=10).fit(sample)
+    shares = model.doc_topics()
+    for topic in range(4):
+        for n in (3, 100, 150):
+            scores = [row["score"] for row in model.top_documents(topic, n)]
+            assert scores == sorted(shares[:, topic], reverse=True)[:n]
+
+
 def test_seed_words(cli, sample, tmp_path):
     seeds = tmp_path / "seeds.txt"
     seeds.write_text("space: planet moon\nfood: butter oven zzyzx\n")

@@ -1,7 +1,7 @@
 """Work on a corpus that gives no single model."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +10,8 @@ from polya._input import open_documents
 from polya._lda import LDA, check_columns_stay
 from polya._options import filled
 from polya._types import Documents, FilePath, Table
+
+_SUMMARY = "{topics} topics: perplexity {perplexity:.1f}, NPMI {npmi:.3f}"
 
 
 @dataclass(frozen=True)
@@ -30,12 +32,13 @@ def select(
     n_components: Iterable[int] | None = None,
     *,
     vocabulary: Any = None,
+    callback: Callable[[dict[str, Any]], object] | None = None,
     **params: Any,
 ) -> Selection:
     """Compares numbers of topics by held-out perplexity, coherence, exclusivity and stability.
 
     `params` are LDA's. By default a tenth of the documents is held out, and each number of topics
-    gets two chains.
+    gets two chains. As each finishes, its row is shown with the progress and given to `callback`.
     """
     options = _core.SelectOptions()
     defaults: dict[str, Any] = {"holdout": _core.SELECT_HOLDOUT, "chains": options.train.chains}
@@ -44,20 +47,28 @@ def select(
     filled(options, n_components=numbers, train=model._train_options())
     source, load = open_documents(X, vocabulary=vocabulary), model._load_options(options.train.seed)
     check_columns_stay(source, load)
-    result = _core.select(source.input, load, options, model._listener())
-    rows = [
-        {
-            "topics": candidate.topics,
-            "perplexity": candidate.perplexity,
-            "npmi": candidate.coherence.npmi,
-            "c_v": candidate.coherence.c_v,
-            "umass": candidate.coherence.umass,
-            "exclusivity": candidate.exclusivity,
-            "stability": candidate.stability,
-        }
-        for candidate in result.candidates
-    ]
-    return Selection(rows, *result.recommendation)
+    listener = model._listener()
+    rows: Table = []
+
+    def add(candidate: _core.Candidate) -> None:
+        rows.append(_row_of(candidate))
+        listener.say([_SUMMARY.format_map(rows[-1])])
+        if callback is not None:
+            callback(rows[-1])
+
+    return Selection(rows, *_core.select(source.input, load, options, listener, add).recommendation)
+
+
+def _row_of(candidate: _core.Candidate) -> dict[str, Any]:
+    return {
+        "topics": candidate.topics,
+        "perplexity": candidate.perplexity,
+        "npmi": candidate.coherence.npmi,
+        "c_v": candidate.coherence.c_v,
+        "umass": candidate.coherence.umass,
+        "exclusivity": candidate.exclusivity,
+        "stability": candidate.stability,
+    }
 
 
 def tokenize(X: Documents, **params: Any) -> list[list[str]]:
