@@ -40,7 +40,7 @@ struct TrainOptions {
   int iterations = 0;         ///< Exactly this many sweeps; 0 picks a number that suits the corpus.
   double alpha = 0.1;         ///< Per topic. Where learning starts, unless the priors are fixed.
   double beta = 0.01;         ///< Likewise.
-  bool fixed_priors = false;  ///< The textbook chain: no learning, warm-up or averaging.
+  bool fixed_priors = false;  ///< No learning of priors, warm-up or averaging.
   std::uint64_t seed = kDefaultSeed;
   int threads = 0;  ///< 0 means every usable core. The model does not depend on it.
   int chains = 1;   ///< Chain c has seed + c. The first gives the model.

@@ -19,7 +19,7 @@ namespace polya::sampler::HWY_NAMESPACE {
 
 /// Stores the running sums of `weigh(cell)` down each column, and the last of them in `totals`.
 /// Adding two vectors first halves the chain of additions that each wait for the last.
-template <bool kRunning = true, typename Weigh>
+template <typename Weigh>
 HWY_INLINE void sum_columns(std::size_t vectors, Weigh weigh, float* running, float* totals) {
   const std::size_t end = vectors * kWidth;
   for (std::size_t column = 0; column < kWidth; column += hn::Lanes(df)) {
@@ -27,13 +27,13 @@ HWY_INLINE void sum_columns(std::size_t vectors, Weigh weigh, float* running, fl
     std::size_t cell = column;
     for (; cell + kWidth < end; cell += 2 * kWidth) {
       const Floats first = weigh(cell);
-      if (kRunning) hn::Store(hn::Add(sum, first), df, running + cell);
+      hn::Store(hn::Add(sum, first), df, running + cell);
       sum = hn::Add(sum, hn::Add(first, weigh(cell + kWidth)));
-      if (kRunning) hn::Store(sum, df, running + cell + kWidth);
+      hn::Store(sum, df, running + cell + kWidth);
     }
     if (cell < end) {
       sum = hn::Add(sum, weigh(cell));
-      if (kRunning) hn::Store(sum, df, running + cell);
+      hn::Store(sum, df, running + cell);
     }
     hn::Store(sum, df, totals + column);
   }
@@ -45,73 +45,109 @@ HWY_INLINE void load_square(const float (*rows)[kWidth], Floats* columns) {
   load_columns([&](std::size_t lane) { return &rows[lane][4]; }, columns + 4);
 }
 
-/// One draw for each lane, among its weights `before`, its columns and `after`, in that order.
-struct ColumnDraws {
-  HWY_ALIGN_MAX float totals[kGroupLanes][kWidth] = {};
-  HWY_ALIGN_MAX float before[kGroupLanes] = {};
-  HWY_ALIGN_MAX float after[kGroupLanes] = {};
-  HWY_ALIGN_MAX std::int32_t column[kGroupLanes];  ///< kWidth where the draw fell in `after`.
-  HWY_ALIGN_MAX float depth[kGroupLanes];          ///< How far into its column it fell.
-
-  /// Returns a bit for each lane whose draw passed `before`. A float times a uniform below 1
-  /// rounds to less than that float, so nothing of weight 0 is picked.
-  HWY_INLINE unsigned pick(const float* uniforms) {
-    unsigned passed_before = 0;
-    for (std::size_t l = 0; l < kGroupLanes; l += hn::Lanes(df)) {
-      Floats sums[kWidth];
-      load_square(totals + l, sums);
-      const Floats first = hn::Load(df, before + l);
-      sums[0] = hn::Add(first, sums[0]);
+/// For each lane, the one cell of its row that is not all zero bits.
+HWY_INLINE Floats join_columns(const float (*rows)[kWidth]) {
+  Floats columns[kWidth];
+  load_square(rows, columns);
+  Floats joined = columns[0];
 #pragma GCC unroll 8
-      for (std::size_t c = 1; c < kWidth; ++c) sums[c] = hn::Add(sums[c - 1], sums[c]);
-      const Floats total = hn::Add(sums[kWidth - 1], hn::Load(df, after + l));
-      const Floats target = hn::Mul(hn::LoadU(df, uniforms + l), total);
-      std::uint8_t bits[8];
-      hn::StoreMaskBits(df, hn::Le(first, target), bits);
-      passed_before |= unsigned{bits[0]} << l;
-
-      Ints columns = hn::Zero(di);
-      Floats start = first;
-#pragma GCC unroll 8
-      for (const Floats sum : sums) {
-        const auto passed = hn::Le(sum, target);
-        columns = hn::Sub(columns, hn::BitCast(di, hn::VecFromMask(df, passed)));
-        start = hn::IfThenElse(passed, sum, start);
-      }
-      hn::Store(columns, di, column + l);
-      hn::Store(hn::Sub(target, start), df, depth + l);
-    }
-    return passed_before;
-  }
-};
+  for (std::size_t c = 1; c < kWidth; ++c) joined = hn::Or(joined, columns[c]);
+  return joined;
+}
 
 /// The first cell of a column whose running sum exceeds `depth`, or failing that by rounding, the
-/// last that has any weight. Floats of one sign are ordered as their bits are.
-HWY_INLINE std::size_t find_cell(const float* running, std::size_t vectors, std::size_t column,
-                                 float depth) {
-  const auto bits = [=](std::size_t cell) { return std::bit_cast<std::uint32_t>(running[cell]); };
-  const std::uint32_t target =
-      std::min(std::bit_cast<std::uint32_t>(depth), bits((vectors - 1) * kWidth + column) - 1);
+/// last that has any weight. Floats of one sign are ordered as their bits are. The search takes as
+/// many turns as `most_vectors` needs, so that its one branch is foreseen. It may read the vector
+/// before the first.
+HWY_INLINE std::size_t find_cell(const float* running, std::size_t vectors,
+                                 std::size_t most_vectors, std::size_t column, float depth) {
+  const auto bits = [=](std::size_t cell) {
+    return std::bit_cast<std::uint32_t>(running[static_cast<std::ptrdiff_t>(cell)]);
+  };
+  const std::size_t last = (vectors - 1) * kWidth + column;
+  const std::uint32_t target = std::min(std::bit_cast<std::uint32_t>(depth), bits(last) - 1);
   std::size_t cell = column;
-  for (; vectors > 1; vectors -= vectors / 2) {
+  for (std::size_t turns = most_vectors - 1; turns > 0; turns /= 2, vectors -= vectors / 2) {
     const std::size_t later = cell + vectors / 2 * kWidth;
     cell = bits(later - kWidth) <= target ? later : cell;
   }
   return cell;
 }
 
-/// Draws one cell in proportion to its weight, or returns `otherwise` if none has any.
-HWY_INLINE std::size_t draw_cell(const float* weights, std::size_t vectors, float uniform,
-                                 float* running, std::size_t otherwise) {
-  HWY_ALIGN_MAX float totals[kWidth];
-  sum_columns(
-      vectors, [=](std::size_t k) HWY_ATTR { return hn::Load(df, weights + k); }, running, totals);
-  for (std::size_t c = 1; c < kWidth; ++c) totals[c] += totals[c - 1];
-  const float target = std::min(uniform, 1 - 0x1p-24F) * totals[kWidth - 1];
+/// For a vector of lanes, the weight up to the end of each column.
+struct ColumnSums {
+  HWY_INLINE explicit ColumnSums(const float (*totals)[kWidth]) {
+    load_square(totals, ends);
+#pragma GCC unroll 8
+    for (std::size_t c = 1; c < kWidth; ++c) ends[c] = hn::Add(ends[c - 1], ends[c]);
+  }
+
+  HWY_INLINE Floats total() const { return ends[kWidth - 1]; }
+
+  Floats ends[kWidth];
+};
+
+/// One draw for each lane.
+struct ColumnDraws {
+  HWY_ALIGN_MAX float totals[kGroupLanes][kWidth] = {};
+  HWY_ALIGN_MAX std::int32_t column[kGroupLanes];
+  HWY_ALIGN_MAX float depth[kGroupLanes];  ///< How far into its column the draw fell.
+
+  /// Picks the columns, from lane `l` on, that lie `distance` round the circle from `cells`, whose
+  /// running sums are `running`. Nothing of weight 0 is picked.
+  HWY_INLINE void aim(std::size_t l, const ColumnSums& sums, Ints cells, Floats running,
+                      Floats distance) {
+    const Ints own_column = hn::And(cells, hn::Set(di, kWidth - 1));
+    Floats before = hn::Zero(df);
+#pragma GCC unroll 8
+    for (std::int32_t c = 0; c < std::int32_t{kWidth} - 1; ++c) {
+      const auto earlier = hn::RebindMask(df, hn::Gt(own_column, hn::Set(di, c)));
+      before = hn::IfThenElse(earlier, sums.ends[c], before);
+    }
+    const Floats under_total = hn::Mul(sums.total(), hn::Set(df, kLargestUniform));
+    const Floats target =
+        hn::Min(wrapped(hn::Add(hn::Add(before, running), distance), sums.total()), under_total);
+
+    Ints columns = hn::Zero(di);
+    Floats start = hn::Zero(df);
+#pragma GCC unroll 8
+    for (std::size_t c = 0; c < kWidth - 1; ++c) {
+      const auto passed = hn::Le(sums.ends[c], target);
+      columns = hn::Sub(columns, hn::BitCast(di, hn::VecFromMask(df, passed)));
+      start = hn::IfThenElse(passed, sums.ends[c], start);
+    }
+    hn::Store(columns, di, column + l);
+    hn::Store(hn::Sub(target, start), df, depth + l);
+  }
+
+  HWY_INLINE std::size_t find(std::size_t l, const float* running, std::size_t vectors,
+                              std::size_t most_vectors) const {
+    return find_cell(running, vectors, most_vectors, column[l], depth[l]);
+  }
+};
+
+struct Found {
+  std::size_t cell;
+  float depth;  ///< How far into the cell's weight.
+};
+
+/// The cell that holds the point `target` of these weights. Those below 0 count as 0.
+HWY_INLINE Found find_weight(const float* weights, std::size_t vectors, float target,
+                             float* running) {
+  HWY_ALIGN_MAX float ends[2 * kWidth];
+  const auto weight = [=](std::size_t k)
+                          HWY_ATTR { return hn::Max(hn::Load(df, weights + k), hn::Zero(df)); };
+  sum_columns(vectors, weight, running, ends + kWidth);
   std::size_t column = 0;
-  for (const float total : totals) column += total <= target ? 1 : 0;
-  if (column == kWidth) return otherwise;
-  return find_cell(running, vectors, column, column > 0 ? target - totals[column - 1] : target);
+  float sum = ends[0] = 0;
+#pragma GCC unroll 8
+  for (std::size_t c = 0; c < kWidth - 1; ++c) {
+    ends[c + 1] = sum += ends[kWidth + c];
+    column += sum <= target ? 1 : 0;
+  }
+  const float depth = target - ends[column];
+  const std::size_t cell = find_cell(running, vectors, vectors, column, depth);
+  return {cell, cell < kWidth ? depth : depth - running[cell - kWidth]};
 }
 
 }  // namespace polya::sampler::HWY_NAMESPACE

@@ -67,16 +67,19 @@ void CpuSweeper::draw(std::size_t group, std::uint64_t slice, const Conditional&
   if (begin == end) return;
   prefetch_tokens(group + scratch_.size(), slice);
   Scratch& scratch = scratch_[worker];
-  scratch.uniforms.resize((end - begin) * kGroupLanes);
+  const std::size_t draws = (end - begin) * kGroupLanes;
+  scratch.uniforms.resize(draws * uniforms_per_token(counts_.table().kernel()) + kGroupLanes);
   fill_uniforms(rng.stream(slice).stream(group), scratch.uniforms);
   const Visit visit{.conditional = conditional,
                     .table = counts_.table(worker),
                     .tokens = tokens_,
                     .lanes = cursors(group),
                     .counts = &document_counts_[group * group_cells_],
-                    .uniforms = scratch.uniforms,
+                    .steps = end - begin,
+                    .uniforms = scratch.uniforms.data(),
+                    .shift = shift_for(scratch.uniforms.back()),
                     .scratch = scratch.kernel};
-  counts_.post(worker, draw_topics(visit, counts_.room(worker, scratch.uniforms.size())));
+  counts_.post(worker, draw_topics(visit, counts_.room(worker, draws)));
 }
 
 Tallies CpuSweeper::tallies(const Priors& priors) {

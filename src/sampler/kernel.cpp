@@ -14,6 +14,7 @@
 #include <hwy/highway.h>
 
 #include "sampler/narrow_kernel-inl.hpp"
+#include "sampler/sparse_kernel-inl.hpp"
 #include "sampler/wide_kernel-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -31,9 +32,9 @@ std::size_t run_suitable(const Visit& visit, Move* moves) {
     case Kernel::kNarrow:
       return run<NarrowKernel<kHeated>>(visit, moves);
     case Kernel::kWide:
-      return run<WideKernel<kHeated, true>>(visit, moves);
+      return run<WideKernel<kHeated>>(visit, moves);
     default:
-      return run<WideKernel<kHeated, false>>(visit, moves);
+      return run<SparseKernel<kHeated>>(visit, moves);
   }
 }
 
@@ -126,9 +127,11 @@ HWY_EXPORT(sum_affinities);
 
 // An odd number of cache lines keeps the lanes out of each other's cache sets.
 KernelScratch::KernelScratch(std::size_t topics)
-    : stride(((vectors_for(topics + 1) + 1) / 2 | 1) * 2 * kWidth),
+    : blocks((topics + kBlock - 1) / kBlock),
+      stride(blocks * kBlock + 2 * kWidth),
       factors(stride * kGroupLanes),
-      running(stride * kGroupLanes) {}
+      block_sums(blocks * kWidth * kGroupLanes),
+      sums(stride * kGroupLanes + 2 * kWidth) {}
 
 std::size_t draw_topics(const Visit& visit, Move* moves) {
   return HWY_DYNAMIC_DISPATCH(draw_topics)(visit, moves);

@@ -2,6 +2,11 @@
 //
 //   p(z = k) ∝ (n_dk + α_k) / (n_k + Vβ) · (n_wk + β)      Griffiths and Steyvers (2004)
 //              `--- document factor ---'   word factor     with the token's own count left out
+//
+// The weights lie round a circle. A plain draw would take any point of it; this one takes a point
+// in the token's own topic, and goes about half way round from there (the shifted tower of Suwa
+// 2022 and Neal 2024). That leaves the same distribution in place, but tokens stay put less often,
+// and the chain needs a third fewer sweeps.
 #pragma once
 
 #include <cstddef>
@@ -34,12 +39,28 @@ struct alignas(64) LaneCursor {
   }
 };
 
+/// The sparse kernel sums the document factors by blocks of this many topics.
+inline constexpr std::size_t kBlock = 8 * kWidth;
+
+/// The uniforms that the sparse kernel takes for a token; the others take one.
+inline constexpr std::size_t kSparseUniforms = 3;
+
+constexpr std::size_t uniforms_per_token(Kernel kernel) {
+  return kernel == Kernel::kSparse ? kSparseUniforms : 1;
+}
+
+/// How far round the circle to go. It varies, so that a token can reach every topic.
+constexpr float shift_for(float uniform) { return 0.375F + uniform / 4; }
+
 /// One thread's working memory.
 struct KernelScratch {
   explicit KernelScratch(std::size_t topics);
-  std::size_t stride;  ///< The floats that each lane has in each array.
+  std::size_t blocks;
+  std::size_t stride;  ///< The floats that each lane has in `factors` and in `running`.
   Pages<float> factors;
-  Pages<float> running;
+  Pages<float> block_sums;
+  Pages<float> sums;
+  float* running() { return sums.data() + 2 * kWidth; }  ///< A search may read before its start.
 };
 
 /// One group's work in one slice.
@@ -49,12 +70,14 @@ struct Visit {
   Tokens& tokens;
   std::span<LaneCursor> lanes;  ///< At most kGroupLanes, those with most tokens left first.
   std::int32_t* counts;  ///< The group's n_dk, laid out by the kernel: whole vectors for each lane.
-  std::span<const float> uniforms;  ///< On [0, 1); kGroupLanes for each step.
+  std::size_t steps;
+  const float* uniforms;  ///< On [0, 1); uniforms_per_token() times kGroupLanes for each step.
+  float shift;
   KernelScratch& scratch;
 };
 
 /// Redraws the next token of each lane once for each step, writes the changes to `moves`, which
-/// has room for one for each uniform, and returns how many there are.
+/// has room for kGroupLanes a step, and returns how many there are.
 std::size_t draw_topics(const Visit& visit, Move* moves);
 
 /// For clustering: sets scores[k] to by_topic[k] · Σ √n_wk · by_word[w] over the words. Both arrays

@@ -27,7 +27,7 @@ class NarrowKernel {
   }
 
   HWY_INLINE Move* run(Move* moves) {
-    const std::size_t steps = visit_.uniforms.size() / kGroupLanes;
+    const std::size_t steps = visit_.steps;
     for (std::size_t first = 0; first < steps; first += kStagedSteps) {
       const std::size_t count = std::min(kStagedSteps, steps - first);
       stage(count);
@@ -47,6 +47,12 @@ class NarrowKernel {
   static constexpr std::size_t kStagedSteps = 64;
   static constexpr std::size_t kStepsAhead = 2;
   static constexpr std::int32_t kIdle = -1;  // The topic of a lane that has no token.
+
+  struct Circle {
+    Floats total;
+    Floats own_start;
+    Floats own;
+  };
 
   std::size_t staged(const LaneCursor& lane, std::size_t steps) const {
     return std::min<std::uint64_t>(steps, lane.end - lane.token);
@@ -121,10 +127,9 @@ class NarrowKernel {
     }
     for (std::size_t l = 0; l < kGroupLanes; l += hn::Lanes(df)) {
       const Ints old_topic = hn::Load(di, &topics_of_[step][l]);
-      const Floats target =
-          hn::Mul(hn::LoadU(df, uniforms + l), weigh(&rows_[step][l], old_topic, l));
-      // A float times a uniform below 1 rounds to less than that float, so the last sum is not
-      // passed.
+      const Circle circle = weigh(&rows_[step][l], old_topic, l);
+      const Floats in_own = hn::Mul(hn::LoadU(df, uniforms + l), circle.own);
+      const Floats target = shifted(hn::Add(circle.own_start, in_own), circle.total, visit_.shift);
       Ints topic = hn::Zero(di);
       for (std::size_t k = 0; k < topics_; k += 4) {
         const auto passed = [&](std::size_t c) HWY_ATTR {
@@ -139,8 +144,8 @@ class NarrowKernel {
     }
   }
 
-  // Puts the last token back, takes this one out, and returns the sum of the weights.
-  HWY_INLINE Floats weigh(const float* const* lane_rows, Ints old_topic, std::size_t l) {
+  // Puts the last token back, takes this one out, and sums the weights.
+  HWY_INLINE Circle weigh(const float* const* lane_rows, Ints old_topic, std::size_t l) {
     const Conditional& conditional = visit_.conditional;
     const Heat<kHeated> heat{conditional.power};
     const Floats beta = hn::Set(df, conditional.beta);
@@ -150,7 +155,7 @@ class NarrowKernel {
     std::copy_n(lane_rows, rows.size(), rows.begin());
     const Ints last_topic = hn::Load(di, &drawn_[l]);
     Ints topic = hn::Zero(di);
-    Floats sum = hn::Zero(df);
+    Circle circle{hn::Zero(df), hn::Zero(df), hn::Zero(df)};
     for (std::size_t first = 0, end = topics_; first < end; first += 4) {
       Floats in_word[4];
       load_columns([&](std::size_t lane) { return rows[lane] + first; }, in_word);
@@ -169,12 +174,15 @@ class NarrowKernel {
             hn::Add(hn::Sub(in_word[c], hn::IfThenElseZero(is_own, hn::Set(df, 1))), beta);
         const Floats inverse = hn::IfThenElse(is_own, hn::Set(df, constants[k].inverse_without),
                                               hn::Set(df, constants[k].inverse));
-        sum = hn::Add(sum, hn::Mul(heat(hn::Mul(document, word)), inverse));
-        hn::Store(sum, df, sums_[k]);
+        const Floats weight = hn::Mul(heat(hn::Mul(document, word)), inverse);
+        circle.own_start = hn::IfThenElse(is_own, circle.total, circle.own_start);
+        circle.own = hn::IfThenElse(is_own, weight, circle.own);
+        circle.total = hn::Add(circle.total, weight);
+        hn::Store(circle.total, df, sums_[k]);
         topic = hn::Add(topic, hn::Set(di, 1));
       }
     }
-    return sum;
+    return circle;
   }
 
   HWY_ALIGN_MAX float sums_[kMaxNarrowTopics][kGroupLanes];

@@ -5,8 +5,6 @@
 namespace polya::sampler {
 namespace {
 
-// Below this many tokens the chain is the exact serial one.
-constexpr std::uint64_t kExactTokens = 256;
 // A draw misses the moves of at most one slice, so of this share of a sweep.
 constexpr std::uint64_t kMinSlices = 64;
 constexpr std::uint64_t kMaxSlices = 256;

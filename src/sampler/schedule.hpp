@@ -15,6 +15,9 @@ namespace polya::sampler {
 /// The most lanes in a group: their draws overlap in the processor's pipeline.
 inline constexpr std::size_t kGroupLanes = 8;
 
+/// Below this many tokens the chain is the exact serial one.
+inline constexpr std::uint64_t kExactTokens = 256;
+
 struct ScheduleShape {
   std::uint64_t slices = 1;
   std::uint64_t lane_tokens = 1;  ///< A lane takes documents until it has this many tokens.

@@ -1,4 +1,4 @@
-// The vector arithmetic that both kernels use, compiled once for each SIMD target.
+// The vector arithmetic that the kernels share, compiled once for each SIMD target.
 #if defined(POLYA_SAMPLER_VECTORS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef POLYA_SAMPLER_VECTORS_INL
 #undef POLYA_SAMPLER_VECTORS_INL
@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "sampler/conditional.hpp"
 #include "sampler/schedule.hpp"
@@ -40,6 +41,50 @@ struct Heat {
     return hn::BitCast(df, hn::Add(scaled, hn::Set(du, power.offset())));
   }
 };
+
+/// A float times this rounds to less than that float.
+constexpr float kLargestUniform = 1 - 0x1p-24F;
+
+/// A place that is less than twice round a circle of length `total`, brought onto it.
+HWY_INLINE Floats wrapped(Floats place, Floats total) {
+  return hn::Sub(place, hn::IfThenElseZero(hn::Ge(place, total), total));
+}
+
+/// The place that is a share `shift` of the circle further on.
+HWY_INLINE Floats shifted(Floats place, Floats total, float shift) {
+  return wrapped(hn::Add(place, hn::Mul(total, hn::Set(df, shift))), total);
+}
+
+HWY_INLINE unsigned bits_of(hn::Mask<decltype(df)> mask) {
+  std::uint8_t bits[8];
+  hn::StoreMaskBits(df, mask, bits);
+  return bits[0];
+}
+
+/// For a vector of 32-bit entries, the values that their high halves index. On many processors
+/// plain loads beat the gathering instruction.
+HWY_INLINE Floats gather_by_high_halves(const float* values, const float* entries) {
+  const auto value = [=](std::size_t lane) HWY_ATTR {
+    std::uint16_t index = 0;
+    std::memcpy(&index, reinterpret_cast<const char*>(entries + lane) + 2, sizeof index);
+    return hn::Set(df, values[index]);
+  };
+#if HWY_TARGET == HWY_SCALAR
+  return value(0);
+#else
+  const auto four = [=](std::size_t lane) HWY_ATTR {
+    const hn::Repartition<std::uint64_t, decltype(df)> pairs;
+    const auto low = hn::BitCast(pairs, hn::OddEven(value(lane + 1), value(lane)));
+    const auto high = hn::BitCast(pairs, hn::OddEven(value(lane + 3), value(lane + 2)));
+    return hn::BitCast(df, hn::OddEven(high, low));
+  };
+#if HWY_MAX_BYTES >= 32
+  return hn::ConcatUpperLower(df, four(4), four(0));
+#else
+  return four(0);
+#endif
+#endif
+}
 
 /// Loads four neighbouring floats from each lane's row, turned so that each vector has one column.
 template <typename RowOf>

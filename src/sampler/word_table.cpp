@@ -6,12 +6,15 @@
 #include <numeric>
 
 #include "polya/error.hpp"
+#include "sampler/schedule.hpp"
 
 namespace polya::sampler {
 namespace {
 
 constexpr std::uint64_t kMaxListedCount = 0xFFFF;
 constexpr std::size_t kMaxWideTopics = 192;
+constexpr std::uint64_t kFewCells = 1 << 22;
+constexpr std::uint64_t kMostDenseCells = 1 << 25;
 constexpr std::size_t kLookAhead = 8;
 
 std::size_t row_vectors(std::size_t topics, std::uint64_t frequency, const TableShape& shape) {
@@ -42,11 +45,14 @@ std::array<std::size_t, N> places_in(std::span<const std::uint32_t> list,
 }  // namespace
 
 TableShape table_shape(std::size_t topics, std::size_t vocabulary, std::uint64_t tokens) {
-  if (topics <= kMaxNarrowTopics) return {.kernel = Kernel::kNarrow};
-  // Dense rows for a vocabulary of mostly rare words would be mostly waste.
-  const bool compact = vocabulary * topics <= std::max<std::uint64_t>(2 * tokens, 1 << 22);
-  if (topics <= kMaxWideTopics && compact) return {.kernel = Kernel::kWide};
-  return {.kernel = Kernel::kSparse, .longest_list = topics / 6};
+  // Dense rows for a vocabulary of mostly rare words would be mostly waste, and every process of a
+  // cluster has the whole table.
+  const std::uint64_t cells = vocabulary * topics;
+  if (topics <= kMaxNarrowTopics && cells <= kMostDenseCells) return {.kernel = Kernel::kNarrow};
+  if (topics <= kMaxWideTopics && cells <= std::clamp(2 * tokens, kFewCells, kMostDenseCells))
+    return {.kernel = Kernel::kWide};
+  // A tiny corpus gets lists alone, so that nothing in its chain depends on an earlier state.
+  return {.kernel = Kernel::kSparse, .longest_list = tokens < kExactTokens ? topics : topics / 6};
 }
 
 std::uint64_t WordTable::bytes(std::size_t topics, std::span<const std::uint64_t> frequencies,

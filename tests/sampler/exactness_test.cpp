@@ -20,6 +20,8 @@ const std::vector<TableShape> kKernels = {{.kernel = Kernel::kNarrow},
                                           {.kernel = Kernel::kSparse, .longest_list = 1000},
                                           {.kernel = Kernel::kSparse, .longest_list = 1}};
 
+using Uniforms = std::array<float, kSparseUniforms>;
+
 /// Lanes whose first tokens can be drawn again and again from one state, with chosen uniforms.
 class FirstTokens {
  public:
@@ -27,58 +29,77 @@ class FirstTokens {
       : corpus_(themed_corpus(60, 30, 3)),
         tokens_(corpus_.documents.size(), training_words(corpus_), 30, workers_),
         priors_{{}, 0.3, {{.word = 0, .topic = 0, .weight = 2.5}}},
-        counts_(topics, tokens_, priors_.word_priors, shape, workers_),
+        table_(topics, tokens_.frequencies, priors_.word_priors, shape),
+        totals_(topics),
         scratch_(topics) {
     Rng rng(topics);
     for (std::size_t k = 0; k < topics; ++k) priors_.alpha.push_back(0.05 + rng.uniform());
-    for (TopicId& topic : tokens_.topics.span()) topic = rng.below(1 + rng.below(topics));
-    counts_.count_all(tokens_);
-    counts_.reshape();
-    for (std::uint64_t t = 0; t < tokens_.size(); ++t)
+    for (std::uint64_t t = 0; t < tokens_.size(); ++t) {
+      tokens_.topics[t] = rng.below(1 + rng.below(topics));
       corpus_.documents.tokens[t] = tokens_.words()[t];
+      const Move arrival{tokens_.words()[t], 0, tokens_.topics[t]};
+      table_.add({&arrival, 1}, totals_.data());
+    }
     for (std::size_t d = 0; documents_.size() < kGroupLanes; ++d) {
       if (!tokens_.topics_of(d).empty()) documents_.push_back(d);
     }
     conditional_.emplace(priors_, 30, Power{});
-    conditional_->set_totals(counts_.totals());
   }
 
   std::vector<double> exact(std::size_t lane) const {
     Reference reference(corpus_, priors_,
                         {tokens_.topics.span().begin(), tokens_.topics.span().end()});
-    return reference.conditional(documents_[lane], tokens_.offsets[documents_[lane]]);
+    return reference.conditional(documents_[lane], first(lane));
   }
 
-  std::array<TopicId, kGroupLanes> draw(float uniform) {
-    std::array<LaneCursor, kGroupLanes> lanes;
+  void put(std::size_t lane, TopicId topic) {
+    const Move move{tokens_.words()[first(lane)], std::exchange(tokens_.topics[first(lane)], topic),
+                    topic};
+    table_.apply({&move, 1}, totals_.data());
+    table_.reshape(0, 30);
+    conditional_->set_totals(totals_);
+  }
+
+  /// Draws the first `lanes` lanes, and returns the topic of the last.
+  TopicId draw(std::size_t lanes, Uniforms uniforms, float shift) {
+    std::array<LaneCursor, kGroupLanes> cursors;
     std::array<TopicId, kGroupLanes> topics{};
-    for (std::size_t l = 0; l < kGroupLanes; ++l) {
-      const std::uint64_t first = tokens_.offsets[documents_[l]];
-      lanes[l] = {first, first + 1, documents_[l], first, first};
-      topics[l] = tokens_.topics[first];
+    for (std::size_t l = 0; l < lanes; ++l) {
+      cursors[l] = {first(l), first(l) + 1, documents_[l], first(l), first(l)};
+      topics[l] = tokens_.topics[first(l)];
     }
-    std::array<float, kGroupLanes> uniforms{};
-    uniforms.fill(uniform);
+    std::array<float, kSparseUniforms * kGroupLanes> by_lane{};
+    for (std::size_t i = 0; i < by_lane.size(); ++i) by_lane[i] = uniforms[i / kGroupLanes];
     std::array<Move, kGroupLanes> moves{};
-    draw_topics(
-        {*conditional_, counts_.table(), tokens_, lanes, in_documents_.data(), uniforms, scratch_},
-        moves.data());
-    for (std::size_t l = 0; l < kGroupLanes; ++l)
-      std::swap(topics[l], tokens_.topics[tokens_.offsets[documents_[l]]]);
-    return topics;
+    draw_topics({*conditional_, table_, tokens_, std::span(cursors).first(lanes),
+                 in_documents_.data(), 1, by_lane.data(), shift, scratch_},
+                moves.data());
+    for (std::size_t l = 0; l < lanes; ++l) std::swap(topics[l], tokens_.topics[first(l)]);
+    return topics[lanes - 1];
   }
 
  private:
+  std::uint64_t first(std::size_t lane) const { return tokens_.offsets[documents_[lane]]; }
+
   Workers workers_{1};
   Corpus corpus_;
   Tokens tokens_;
   Priors priors_;
-  Counts counts_;
+  WordTable table_;
+  std::vector<std::int64_t> totals_;
   KernelScratch scratch_;
   std::optional<Conditional> conditional_;
   Pages<std::int32_t> in_documents_{4096};
   std::vector<std::size_t> documents_;
 };
+
+/// Points that fill the cube evenly: multiples of three irrational steps.
+Uniforms even_uniforms(int point) {
+  const auto coordinate = [&](double step) {
+    return static_cast<float>(std::floor(std::fmod(point * step, 1) * 0x1p24) * 0x1p-24);
+  };
+  return {coordinate(0.8191725134), coordinate(0.6710436067), coordinate(0.5497004779)};
+}
 
 }  // namespace
 
@@ -120,36 +141,56 @@ TEST_CASE("every kernel ends in the exact posterior, with several groups and no 
   CHECK(posterior_p_value(corpus, priors, 10'000, final_state) > 1e-4);
 }
 
-TEST_CASE("evenly spaced uniforms give each topic its exact share, on every target") {
+TEST_CASE("a draw leaves the exact conditional in place, and stays put less than a plain one") {
   const TableShape shape = GENERATE(from_range(kKernels));
-  const std::size_t topics = GENERATE(1, 3, 8, 9, 16, 31, 40, 131);
+  const std::size_t topics = GENERATE(2, 3, 8, 9, 16, 31, 40, 131);
+  if (shape.kernel == Kernel::kNarrow && topics > kMaxNarrowTopics) return;
+  const std::size_t lane = topics % kGroupLanes;
+  CAPTURE(shape.kernel, shape.longest_list, shape.float_limit, topics);
+  FirstTokens first(topics, shape);
+  const std::vector<double> exact = first.exact(lane);
+  std::vector<double> shares(topics);
+  double stays = 0;
+  int point = 0;
+  for (std::size_t from = 0; from < topics; ++from) {
+    first.put(lane, from);
+    const int draws = 16 + static_cast<int>(20'000 * exact[from]);
+    for (int i = 0; i < draws; ++i) {
+      const TopicId to = first.draw(lane + 1, even_uniforms(++point), 0.45F);
+      shares.at(to) += exact[from] / draws;
+      stays += to == from ? exact[from] / draws : 0;
+    }
+  }
+  double worst = 0;
+  for (std::size_t k = 0; k < topics; ++k) worst = std::max(worst, std::abs(shares[k] - exact[k]));
+  CHECK(worst < 0.0025);
+  CHECK(stays < 0.95 * std::inner_product(exact.begin(), exact.end(), exact.begin(), 0.0));
+}
+
+TEST_CASE("extreme uniforms give a topic, and the same one on every target") {
+  const TableShape shape = GENERATE(from_range(kKernels));
+  const std::size_t topics = GENERATE(1, 3, 9, 40, 131);
   if (shape.kernel == Kernel::kNarrow && topics > kMaxNarrowTopics) return;
   CAPTURE(shape.kernel, shape.longest_list, shape.float_limit, topics);
   FirstTokens first(topics, shape);
-  constexpr int kDraws = 2048;
-  std::vector<std::vector<double>> shares(kGroupLanes, std::vector<double>(topics));
-  for (int i = 0; i < kDraws; ++i) {
-    const auto drawn = first.draw((static_cast<float>(i) + 0.5F) / kDraws);
-    for (std::size_t l = 0; l < kGroupLanes; ++l) shares[l].at(drawn[l]) += 1.0 / kDraws;
-  }
-  double worst = 0;
-  for (std::size_t l = 0; l < kGroupLanes; ++l) {
-    const std::vector<double> exact = first.exact(l);
-    for (std::size_t k = 0; k < topics; ++k)
-      worst = std::max(worst, std::abs(shares[l][k] - exact[k]));
-  }
-  // A topic has at most two intervals of the uniform, and each is off by less than one draw.
-  CHECK(worst < 2.0 / kDraws);
-
-  for (const float uniform : {0.0F, 0x1p-24F, 0.37F, 1 - 0x1p-23F, 1 - 0x1p-24F}) {
-    const auto drawn = first.draw(uniform);
-    CHECK(std::ranges::max(drawn) < topics);
-    for (std::int64_t left = hwy::SupportedTargets(); left != 0; left &= left - 1) {
-      hwy::SetSupportedTargetsForTest(left);
-      CHECK(first.draw(uniform) == drawn);
+  first.put(0, 0);
+  constexpr std::array kExtremes{0.0F, 0x1p-24F, 0.37F, 1 - 0x1p-23F, 1 - 0x1p-24F};
+  const auto draw_all = [&] {
+    std::vector<TopicId> drawn;
+    for (std::size_t i = 0; i < 625; ++i) {
+      drawn.push_back(first.draw(i % kGroupLanes + 1,
+                                 {kExtremes[i % 5], kExtremes[i / 5 % 5], kExtremes[i / 25 % 5]},
+                                 shift_for(kExtremes[i / 125])));
     }
-    hwy::SetSupportedTargetsForTest(0);
+    return drawn;
+  };
+  const std::vector<TopicId> drawn = draw_all();
+  CHECK(std::ranges::max(drawn) < topics);
+  for (std::int64_t left = hwy::SupportedTargets(); left != 0; left &= left - 1) {
+    hwy::SetSupportedTargetsForTest(left);
+    CHECK(draw_all() == drawn);
   }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST_CASE("uniforms are even, and never 1") {

@@ -35,7 +35,7 @@ inline Corpus themed_corpus(std::size_t count, std::size_t words, std::size_t th
   return make_corpus(documents, words);
 }
 
-/// A serial collapsed Gibbs sampler in doubles.
+/// A serial collapsed Gibbs sampler in doubles, with Polya's shifted draw.
 class Reference {
  public:
   Reference(const Corpus& corpus, const Priors& priors, std::vector<TopicId> assignments)
@@ -73,10 +73,11 @@ class Reference {
       for (auto token = documents_.offsets[d]; token < documents_.offsets[d + 1]; ++token) {
         --in_document[z_[token]];
         count(token, -1);
-        double left = rng.uniform() * weigh(token, in_document, weights);
-        for (z_[token] = 0; z_[token] + 1U < topics_ && left >= weights[z_[token]]; ++z_[token]) {
+        const double sum = weigh(token, in_document, weights);
+        double left = rng.uniform() * weights[z_[token]];
+        left += sum * (0.375 + rng.uniform() / 4);
+        for (; left >= weights[z_[token]]; z_[token] = (z_[token] + 1) % topics_)
           left -= weights[z_[token]];
-        }
         ++in_document[z_[token]];
         count(token, 1);
       }

@@ -31,7 +31,7 @@ class LDA(Topics, Inference, Outputs):
         max_iter: Exactly this many sweeps. By default a few hundred, to suit the corpus.
         doc_topic_prior: Alpha, for each topic. Learning starts from it.
         topic_word_prior: Beta. Learning starts from it.
-        fixed_priors: Run the textbook chain: no learning of priors, warm-up or averaging.
+        fixed_priors: Keep the priors as given, with no warm-up or averaging.
         random_state: The seed. The default is a constant, so results repeat.
         n_jobs: Threads; every core by default. No result depends on it.
         verbose: Whether to show progress; by default only in a notebook.
