@@ -43,7 +43,7 @@ class Input {
   /// Fills `record`, which arrives empty. False after the last one.
   virtual bool next(Record& record) = 0;
 
-  /// For InputKind::kCorpus: the corpus whose rows next() gives.
+  /// For InputKind::kCorpus: the corpus whose rows next() gives, without those rows.
   virtual Corpus* imported() { return nullptr; }
 
   InputKind kind = InputKind::kText;

@@ -4,40 +4,75 @@
 
 #include <utility>
 
+#include "corpus/corpus_file.hpp"
 #include "corpus/loader.hpp"
+#include "corpus/read/imported.hpp"
 #include "corpus/scanner.hpp"
-#include "corpus/stored.hpp"
+#include "corpus/store.hpp"
 #include "corpus/summary.hpp"
 #include "polya/error.hpp"
 
 namespace polya {
 namespace {
 
-Loaded collect(Loader& loader, const Vocabulary& known) {
+using WordSink = std::function<void(std::span<const WordId>)>;
+
+/// An imported corpus that nothing is asked of needs no second look. It has the steps of a Loader.
+class Copier {
+ public:
+  Copier(ImportedInput& input, bool excerpts)
+      : loaded{.corpus = *input.imported()}, input_(input), excerpts_(excerpts) {
+    if (input.tokens() == 0) throw InputError("the imported corpus has no words");
+  }
+
+  void for_each_document(const WordSink& visit) {
+    Corpus& corpus = loaded.corpus;
+    std::vector<std::uint64_t> hashes;
+    for (Record row; input_.next(row);) {
+      if (!excerpts_) row.text.clear();
+      if (row.continues) {
+        corpus.table.add_passage(row.text);
+      } else {
+        corpus.table.add(row.id, row.fields, row.text);
+        hashes.push_back(0);
+      }
+      hashes.back() = 31 * hashes.back() + hash_bytes(std::as_bytes(std::span(row.words)));
+      corpus.documents.offsets.push_back(corpus.documents.offsets.back() + row.words.size());
+      visit(row.words);
+    }
+    loaded.summary.duplicates = count_repeats(std::move(hashes));
+  }
+
+  Loaded loaded;
+
+ private:
+  ImportedInput& input_;
+  bool excerpts_;
+};
+
+/// Returns `use(loader, tokens)` for a Loader or a Copier that is ready for for_each_document().
+template <typename Use>
+auto with_loader(Input& input, const LoadOptions& options, Use use) {
+  auto* imported = dynamic_cast<ImportedInput*>(&input);
+  if (imported != nullptr && options.text == TextOptions{} && options.pruning == Pruning{} &&
+      options.holdout == 0) {
+    Copier copier(*imported, options.excerpts);
+    return use(copier, imported->tokens());
+  }
+  Loader loader(input, options);
+  return use(loader, loader.choose_vocabulary());
+}
+
+template <typename Source>
+Loaded collect(Source& loader, std::uint64_t size) {
   Loaded& loaded = loader.loaded;
   std::vector<WordId>& tokens = loaded.corpus.documents.tokens;
-  tokens.reserve(loader.choose_vocabulary(known));
+  tokens.reserve(size);
   loader.for_each_document([&](std::span<const WordId> words) {
     tokens.insert(tokens.end(), words.begin(), words.end());
   });
   measure(loaded.corpus, loaded.summary);
   return std::move(loaded);
-}
-
-/// An imported corpus that nothing is asked of needs no second look.
-Loaded take_as_it_is(Corpus& corpus, bool excerpts) {
-  Loaded loaded{.corpus = std::exchange(corpus, {})};
-  const Documents& documents = loaded.corpus.documents;
-  if (documents.tokens.empty()) throw InputError("the imported corpus has no words");
-  if (!excerpts) loaded.corpus.table.drop_excerpts();
-  std::vector<std::uint64_t> hashes;
-  for (std::size_t row = 0; row < documents.size(); ++row) {
-    if (loaded.corpus.table.passage(row) == 1) hashes.push_back(0);
-    hashes.back() = 31 * hashes.back() + hash_bytes(std::as_bytes(documents[row]));
-  }
-  loaded.summary.duplicates = count_repeats(std::move(hashes));
-  measure(loaded.corpus, loaded.summary);
-  return loaded;
 }
 
 }  // namespace
@@ -59,34 +94,36 @@ void validate(const LoadOptions& options) {
 
 Loaded load_corpus(Input& input, const LoadOptions& options) {
   validate(options);
-  const bool as_it_is =
-      options.text == TextOptions{} && options.pruning == Pruning{} && options.holdout == 0;
-  if (as_it_is && input.imported() != nullptr)
-    return take_as_it_is(*input.imported(), options.excerpts);
-  Loader loader(input, options);
-  return collect(loader, {});
+  return with_loader(input, options,
+                     [](auto& loader, std::uint64_t tokens) { return collect(loader, tokens); });
 }
 
 Loaded load_corpus(Input& input, const TextSettings& text, const Vocabulary& vocabulary,
                    const LoadOptions& options) {
   validate(options);
   Loader loader(input, options, &text);
-  return collect(loader, vocabulary);
+  return collect(loader, loader.choose_vocabulary(vocabulary));
+}
+
+LoadSummary store_corpus(Input& input, const std::filesystem::path& file,
+                         const LoadOptions& options) {
+  validate(options);
+  ArchiveWriter archive(file, kCorpusFormat);  // First, so that a bad path costs no work.
+  return with_loader(input, options, [&](auto& loader, std::uint64_t tokens) {
+    Loaded& loaded = loader.loaded;
+    write_corpus(archive, loaded.corpus, tokens, [&] {
+      loader.for_each_document(
+          [&](std::span<const WordId> words) { archive.bytes(std::as_bytes(words)); });
+    });
+    measure(loaded.corpus, loaded.summary);
+    return loaded.summary;
+  });
 }
 
 LoadSummary import_corpus(Input& input, const std::filesystem::path& file,
                           const LoadOptions& options) {
-  validate(options);
   if (options.holdout > 0) throw InputError("hold documents out when training, not when importing");
-  ArchiveWriter archive(file, kCorpusFormat);  // First, so that a bad path costs no work.
-  Loader loader(input, options);
-  auto& [corpus, summary] = loader.loaded;
-  write_corpus(archive, corpus, loader.choose_vocabulary(), [&] {
-    loader.for_each_document(
-        [&](std::span<const WordId> words) { archive.bytes(std::as_bytes(words)); });
-  });
-  measure(corpus, summary);
-  return summary;
+  return store_corpus(input, file, options);
 }
 
 std::vector<std::string> tokenize(

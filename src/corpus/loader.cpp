@@ -128,8 +128,30 @@ std::uint64_t Loader::choose_vocabulary(const Vocabulary& known) {
     if (word_of_key_[key] != kNoWord) tokens += census.words[key].count;
   }
   if (tokens == 0) refuse_empty();
-  corpus.held_out_unknown = census.held_out_tokens;  // Until the known ones are taken off.
-  return tokens + census.held_out_tokens;
+  const std::uint64_t held_out = known_held_out_tokens();
+  corpus.held_out_unknown = census.held_out_tokens - held_out;
+  return tokens + held_out;
+}
+
+void Loader::find_words(std::size_t row, std::span<const TermId> terms,
+                        std::vector<WordId>& words) const {
+  FateCounts fates{};
+  lexicon_->apply(terms, words, fates);
+  for (WordId& word : words) word = word_of_key_[word];
+  std::erase(words, kNoWord);
+  if (rows_.is_held_out(row)) std::erase_if(words, [&](WordId word) { return !is_trained_[word]; });
+}
+
+std::uint64_t Loader::known_held_out_tokens() const {
+  if (loaded.corpus.held_out.empty()) return 0;
+  std::uint64_t tokens = 0;
+  std::vector<WordId> words;
+  rows_.for_each([&](std::size_t row, std::span<const TermId> terms) {
+    if (!rows_.is_held_out(row)) return;
+    find_words(row, terms, words);
+    tokens += words.size();
+  });
+  return tokens;
 }
 
 /// The new keys that occur in training, the commonest first. A matrix keeps its unused columns too.
@@ -178,15 +200,8 @@ void Loader::for_each_document(const std::function<void(std::span<const WordId>)
   Corpus& corpus = loaded.corpus;
   corpus.documents.offsets.reserve(rows_.size() + 1);
   std::vector<WordId> words;
-  FateCounts fates{};
   rows_.for_each([&](std::size_t row, std::span<const TermId> terms) {
-    lexicon_->apply(terms, words, fates);
-    for (WordId& word : words) word = word_of_key_[word];
-    std::erase(words, kNoWord);
-    if (rows_.is_held_out(row)) {
-      std::erase_if(words, [&](WordId word) { return !is_trained_[word]; });
-      corpus.held_out_unknown -= words.size();
-    }
+    find_words(row, terms, words);
     visit(words);
     corpus.documents.offsets.push_back(corpus.documents.offsets.back() + words.size());
   });

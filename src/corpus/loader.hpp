@@ -21,7 +21,7 @@ class Loader {
   /// Visits the spelled tokens of each row, unpruned.
   void for_each_spelled(const std::function<void(std::span<const std::string_view>)>& visit) const;
 
-  /// Prunes, and returns at least the number of tokens. `known` words come first and all stay.
+  /// Prunes, and returns the number of tokens. `known` words come first and all stay.
   std::uint64_t choose_vocabulary(const Vocabulary& known = {});
 
   /// Visits the word ids of each row, and completes the corpus but for its tokens.
@@ -35,6 +35,8 @@ class Loader {
   Pruning limits(const Census& census) const;
   std::vector<KeyId> candidates(const Census& census,
                                 const std::vector<std::string>& spelled) const;
+  void find_words(std::size_t row, std::span<const TermId> terms, std::vector<WordId>& words) const;
+  std::uint64_t known_held_out_tokens() const;
   void report_drops(const Census& census, const std::vector<Dropped>& pruned);
   [[noreturn]] void refuse_empty() const;
 

@@ -1,25 +1,23 @@
-// The stored form of a corpus, and of the parts of it that a model holds too.
+// The stored form of what both a corpus and a model hold.
 #pragma once
 
-#include <cstdint>
-#include <functional>
+#include <string>
+#include <vector>
 
-#include "polya/corpus.hpp"
+#include "polya/text_settings.hpp"
+#include "polya/vocabulary.hpp"
 #include "support/archive.hpp"
 
 namespace polya {
 
-inline constexpr ArchiveFormat kCorpusFormat{.kind = "corpus", .version = 1};
+/// They refuse the file unless the text is UTF-8.
+std::string read_text(ArchiveReader& archive);
+std::vector<std::string> read_texts(ArchiveReader& archive);
 
 void write_vocabulary(ArchiveWriter& archive, const Vocabulary& vocabulary);
 Vocabulary read_vocabulary(ArchiveReader& archive);
 
 void write_text_settings(ArchiveWriter& archive, const TextSettings& text);
 TextSettings read_text_settings(ArchiveReader& archive);
-
-/// Writes a corpus whose tokens need not be in memory: `write_tokens` writes the bytes of `tokens`
-/// word ids, and may fill in the corpus's offsets as it goes.
-void write_corpus(ArchiveWriter& archive, const Corpus& corpus, std::uint64_t tokens,
-                  const std::function<void()>& write_tokens);
 
 }  // namespace polya

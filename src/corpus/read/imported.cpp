@@ -1,5 +1,8 @@
-// Imported corpora as input.
+#include "corpus/read/imported.hpp"
+
 #include <fmt/core.h>
+
+#include <utility>
 
 #include "corpus/read/readers.hpp"
 #include "polya/error.hpp"
@@ -15,47 +18,47 @@ bool agree(TextSettings a, const TextSettings& b) {
   return a == b;
 }
 
-class ImportedInput : public Input {
- public:
-  explicit ImportedInput(const std::vector<std::filesystem::path>& files)
-      : corpus_(read_corpus(files.front())) {
-    for (const std::filesystem::path& file : std::span(files).subspan(1)) {
-      const Corpus more = read_corpus(file);
-      if (!agree(corpus_.text, more.text)) {
-        throw InputError(fmt::format(
-            "{} and {} were imported with different text settings; import their sources together",
-            files.front().string(), file.string()));
-      }
-      append(corpus_, more);
-    }
-    corpus_.held_out.clear();
-    corpus_.held_out_unknown = 0;
-    kind = InputKind::kCorpus;
-    vocabulary = corpus_.vocabulary;
-  }
+}  // namespace
 
-  bool next(Record& record) override {
-    if (row_ >= corpus_.table.size()) return false;
-    const std::span<const WordId> words = corpus_.documents[row_];
-    record.words.assign(words.begin(), words.end());
-    record.text = corpus_.table.excerpt(row_);
-    record.continues = corpus_.table.passage(row_) > 1;
-    if (!record.continues) {
-      record.id = corpus_.table.id(row_);
-      record.fields = corpus_.table.fields(row_);
+ImportedInput::ImportedInput(const std::vector<std::filesystem::path>& files) {
+  for (const std::filesystem::path& path : files) {
+    auto file = std::make_unique<CorpusFile>(path);
+    const Corpus& more = file->head();
+    if (!parts_.empty() && !agree(head_.text, more.text)) {
+      throw InputError(fmt::format(
+          "{} and {} were imported with different text settings; import their sources together",
+          files.front().string(), path.string()));
     }
-    ++row_;
+    if (parts_.empty()) {
+      head_ = more;
+    } else {
+      append(head_, more);
+    }
+    if (more.table.has_passages()) head_.table = more.table;
+    tokens_ += file->tokens();
+    std::vector<WordId> renumbered;
+    for (const std::string& word : more.vocabulary.words())
+      renumbered.push_back(head_.vocabulary.find(word).value_or(0));
+    parts_.push_back({std::move(file), std::move(renumbered)});
+  }
+  kind = InputKind::kCorpus;
+  any_thread = true;
+  vocabulary = head_.vocabulary;
+}
+
+bool ImportedInput::next(Record& record) {
+  for (; part_ < parts_.size(); ++part_) {
+    const auto& [file, renumbered] = parts_[part_];
+    if (!file->next_row(record)) continue;
+    const std::span<const WordId> words = file->next_words();
+    record.words.assign(words.begin(), words.end());
+    if (part_ > 0) {
+      for (WordId& word : record.words) word = renumbered[word];
+    }
     return true;
   }
-
-  Corpus* imported() override { return &corpus_; }
-
- private:
-  Corpus corpus_;
-  std::size_t row_ = 0;
-};
-
-}  // namespace
+  return false;
+}
 
 std::unique_ptr<Input> open_imported(const std::vector<std::filesystem::path>& files) {
   return std::make_unique<ImportedInput>(files);
