@@ -1,6 +1,7 @@
 // A run folder: a model beside the documents it was trained on. docs/files.md describes it.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -79,6 +80,13 @@ class RunWriter {
   /// A finished run is replaced only by force, or by resuming from a checkpoint that lay beside it.
   void save(const Model& model, const Corpus& corpus, std::span<const TopicId> assignments,
             const RunRecord& record = {});
+
+  /// save() in steps, for more tokens than memory holds. The caller writes the corpus to the path
+  /// that begin() returns, adds the topic of each of its tokens in order, and commits.
+  std::filesystem::path begin();
+  void begin_assignments(std::uint64_t tokens);
+  void add_assignments(std::span<const TopicId> topics);
+  void commit(const Model& model, const RunRecord& record);
 
  private:
   struct State;

@@ -1,4 +1,6 @@
 // polya train
+#include "cli/train.hpp"
+
 #include <atomic>
 #include <chrono>
 #include <csignal>
@@ -10,12 +12,16 @@
 #include "cli/log.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
+#include "corpus/store.hpp"
+#include "evaluate/stored_job.hpp"
 #include "polya/interrupt.hpp"
-#include "polya/job.hpp"
 #include "report/topic_table.hpp"
+#include "sampler/training.hpp"
 
 namespace polya::cli {
 namespace {
+
+sampler::Ranks* helping_ranks = &sampler::alone();
 
 /// While it lives, the first Ctrl-C or SIGTERM asks training to stop, and a second ends the
 /// process.
@@ -39,8 +45,33 @@ class StopOnSignal {
   InterruptScope scope_;
 };
 
+/// Says at the end of a chain what its sweeps have asked of the network.
+class Traffic {
+ public:
+  explicit Traffic(const sampler::Ranks& ranks) : ranks_(ranks) {}
+
+  void note(const SweepReport& report) {
+    if (first_sweep_ == 0) {
+      first_sweep_ = report.sweep;
+      first_bytes_ = ranks_.bytes_received();
+    }
+    if (report.sweep < report.sweeps) return;
+    const int sweeps = report.sweep - std::exchange(first_sweep_, 0);
+    if (ranks_.size() == 1 || sweeps == 0) return;
+    log::info("rank 0 of {} received {:.3f} MB a sweep", ranks_.size(),
+              static_cast<double>(ranks_.bytes_received() - first_bytes_) / 1e6 / sweeps);
+  }
+
+ private:
+  const sampler::Ranks& ranks_;
+  int first_sweep_ = 0;
+  std::uint64_t first_bytes_ = 0;
+};
+
 class Train final : public Command {
  public:
+  explicit Train(sampler::Ranks& ranks) : ranks_(ranks) {}
+
   Help help() const override {
     return {.usage = "INPUT... -k TOPICS -o RUN",
             .summary = "Train a model, save it and print its topics",
@@ -87,7 +118,7 @@ class Train final : public Command {
     load.seed = train_.seed;
     load.threads = train_.threads;
     validate(load);
-    const auto input = inputs.empty() ? nullptr : input_.open(inputs);
+    auto input = inputs.empty() ? nullptr : input_.open(inputs);
 
     RunWriterOptions entry{.force = force_, .resume = train_.checkpoints.resume};
     for (const auto& read : {input_.files_read(inputs), corpus_.files_read()}) {
@@ -97,36 +128,45 @@ class Train final : public Command {
     RunWriter writer(output_, entry);
     train_.checkpoints.file = writer.checkpoint_file();
 
-    Continuation job = from_.empty() ? Continuation{.loaded = load_corpus(*input, load)}
-                                     : load_continuation(from_, input.get(), load);
+    // The corpus goes straight into the run, and training reads it from there.
+    const std::filesystem::path corpus_file = writer.begin();
+    const Continuation job =
+        from_.empty() ? Continuation{.loaded = {.summary = store_corpus(*input, corpus_file, load)}}
+                      : store_continuation(from_, input.get(), corpus_file, load);
+    input.reset();
     if (!from_.empty()) train_.from = &job.origin;
     log_summary(job.loaded);
-    const Corpus& corpus = job.loaded.corpus;
-    for (const std::string& word :
-         seed_priors(corpus, train_.seed_topics, train_.seed_weight).unknown) {
+    const CorpusView corpus(corpus_file);
+
+    const auto begun = Clock::now();
+    sampler::Training training(corpus, train_, ranks_);
+    for (const std::string& word : training.unknown_seed_words()) {
       log::warn("the seed word \"{}\" is not in the vocabulary", word);
     }
 
     if (entry.resume && !force_ && writer.finished() && !writer.has_checkpoint()) {
       const Run finished(output_);
-      require_same_job(finished.record().settings, job_settings(corpus, train_));
+      require_same_job(finished.record().settings, training.settings());
       log::info("{} is already finished", output_);
       show(finished.model(), finished.record());
       return;
     }
     // A signal that comes after the last sweep must not cost the result.
     const StopOnSignal stop;
-    const Trained trained = train_with_progress(corpus, writer);
+    const Trained trained = train_with_progress(training, corpus, writer);
+    log_outcome(trained.model.training, Clock::now() - begun);
     const InterruptScope to_the_end([] { return false; });
-    RunRecord record = record_run(corpus, train_, trained);
+    RunRecord record = record_run(corpus, training.settings(), train_, trained);
     record.command = command_line();
     if (holdout_ > 0 && !record.held_out) log::warn("no held-out document is long enough to score");
-    writer.save(trained.model, corpus, trained.assignments, record);
+    writer.commit(trained.model, record);
     log::info("saved {}", output_);
     show(trained.model, record);
   }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   void settle_options(const po::variables_map& given) {
     const auto chosen = [&](const char* name) {
       return given.count(name) > 0 && !given[name].defaulted();
@@ -143,31 +183,33 @@ class Train final : public Command {
     validate(train_);
   }
 
-  Trained train_with_progress(const Corpus& corpus, const RunWriter& writer) const {
-    const auto begun = std::chrono::steady_clock::now();
+  Trained train_with_progress(sampler::Training& training, const CorpusView& corpus,
+                              RunWriter& writer) const {
     std::optional<TrainingProgress> progress;
     int chain = -1;
+    Traffic traffic(ranks_);
     const auto observe = [&](const SweepReport& report) {
       if (std::exchange(chain, report.chain) != report.chain) {
         progress.emplace(train_.chains > 1 ? fmt::format("chain {} of {}", chain + 1, train_.chains)
                                            : "");
       }
       (*progress)(report);
+      traffic.note(report);
     };
     try {
-      Trained trained = train(corpus, train_, observe);
-      progress.reset();
-      const TrainingSummary& summary = trained.model.training;
-      log::info("trained in {:.3f} s: {} sweeps, ln p(w,z)/N = {:.4f}, {}",
-                std::chrono::duration<double>(std::chrono::steady_clock::now() - begun).count(),
-                summary.iterations, summary.log_likelihood_per_token,
-                summary.settled ? "settled" : "not yet settled (more --iterations may help)");
-      return trained;
+      writer.begin_assignments(corpus.tokens());
+      return training.run(observe, [&](auto topics) { writer.add_assignments(topics); });
     } catch (const Interrupted&) {
       progress.reset();
       if (!writer.has_checkpoint()) throw;
       throw Interrupted("stopped and saved; to go on, repeat the command with --resume");
     }
+  }
+
+  static void log_outcome(const TrainingSummary& summary, std::chrono::duration<double> time) {
+    log::info("trained in {:.3f} s: {} sweeps, ln p(w,z)/N = {:.4f}, {}", time.count(),
+              summary.iterations, summary.log_likelihood_per_token,
+              summary.settled ? "settled" : "not yet settled (more --iterations may help)");
   }
 
   static void show(const Model& model, const RunRecord& record) {
@@ -180,6 +222,7 @@ class Train final : public Command {
     out.finish();
   }
 
+  sampler::Ranks& ranks_;
   TrainOptions train_;
   InputOptions input_;
   CorpusOptions corpus_;
@@ -193,6 +236,8 @@ class Train final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> make_train() { return std::make_unique<Train>(); }
+void train_with(sampler::Ranks& ranks) { helping_ranks = &ranks; }
+
+std::unique_ptr<Command> make_train() { return std::make_unique<Train>(*helping_ranks); }
 
 }  // namespace polya::cli

@@ -5,11 +5,35 @@
 #include <algorithm>
 #include <utility>
 
+#include "evaluate/stored_job.hpp"
 #include "polya/error.hpp"
 #include "polya/perplexity.hpp"
 #include "polya/stability.hpp"
 
 namespace polya {
+namespace {
+
+std::optional<HeldOutScore> score_held_out(const Model& model, const CorpusView& corpus,
+                                           int threads) {
+  const Corpus& outline = corpus.outline();
+  const std::vector<std::uint64_t>& offsets = outline.documents.offsets;
+  // Completion needs a token to see and another to score.
+  const auto can_be_scored = [&](std::size_t row) { return offsets[row + 1] - offsets[row] > 1; };
+  if (std::ranges::none_of(outline.held_out, can_be_scored)) return std::nullopt;
+  HeldOutScorer scorer(model, {.threads = threads});
+  corpus.for_each_batch([&](const RowBatch& batch) {
+    Documents held_out;
+    for (std::size_t row = batch.first; row < batch.end; ++row) {
+      if (corpus.is_held_out(row)) held_out.push_back(batch[row]);
+    }
+    scorer.add(held_out);
+  });
+  HeldOutScore score = scorer.total();
+  score.unknown_tokens = outline.held_out_unknown;
+  return score;
+}
+
+}  // namespace
 
 Continuation load_continuation(const std::filesystem::path& earlier, Input* more,
                                const LoadOptions& options) {
@@ -37,13 +61,22 @@ Continuation load_continuation(const std::filesystem::path& earlier, Input* more
   return next;
 }
 
+Continuation store_continuation(const std::filesystem::path& earlier, Input* more,
+                                const std::filesystem::path& file, const LoadOptions& options) {
+  Continuation next = load_continuation(earlier, more, options);
+  save_corpus(std::exchange(next.loaded.corpus, {}), file);
+  return next;
+}
+
 RunRecord record_run(const Corpus& corpus, const TrainOptions& options, const Trained& trained) {
-  RunRecord record{.settings = job_settings(corpus, options), .chains = options.chains};
-  // Completion needs a token to see and another to score.
-  if (std::ranges::any_of(corpus.held_out,
-                          [&](std::size_t d) { return corpus.documents[d].size() > 1; })) {
-    record.held_out = held_out_score(trained.model, corpus, {.threads = options.threads});
-  }
+  return record_run(CorpusView(corpus), job_settings(corpus, options), options, trained);
+}
+
+RunRecord record_run(const CorpusView& corpus, JobSettings settings, const TrainOptions& options,
+                     const Trained& trained) {
+  RunRecord record{.settings = std::move(settings),
+                   .held_out = score_held_out(trained.model, corpus, options.threads),
+                   .chains = options.chains};
   if (options.chains > 1) record.stability = topic_stability(trained.model, trained.other_chains);
   return record;
 }

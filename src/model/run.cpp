@@ -142,6 +142,9 @@ struct RunWriter::State {
 
   LockedFolder folder;
   bool may_save = false;
+  fs::path staging;
+  std::optional<ArchiveWriter> assignments;
+  std::uint64_t missing_assignments = 0;
 };
 
 RunWriter::RunWriter(const fs::path& folder, const RunWriterOptions& options)
@@ -177,17 +180,45 @@ bool RunWriter::finished() const { return state_->folder.has(kModelFile); }
 
 void RunWriter::save(const Model& model, const Corpus& corpus, std::span<const TopicId> assignments,
                      const RunRecord& record) {
-  if (!state_->may_save) refuse_to_replace(state_->folder.path());
   if (corpus.vocabulary != model.vocabulary || !fit(assignments, corpus, model)) {
     throw InputError("the model, the corpus and the assignments are not from one training");
   }
-  const fs::path staging = state_->folder.stage();
-  save_model(model, staging / kModelFile);
-  save_corpus(corpus, staging / kCorpusFile);
-  ArchiveWriter out(staging / kAssignmentsFile, kAssignmentsFormat);
-  out.array<std::uint16_t>(assignments);
-  out.commit();
-  save_record(record, staging / kRecordFile);
+  save_corpus(corpus, begin());
+  begin_assignments(assignments.size());
+  add_assignments(assignments);
+  commit(model, record);
+}
+
+fs::path RunWriter::begin() {
+  state_->assignments.reset();
+  state_->staging = state_->folder.stage();
+  return state_->staging / kCorpusFile;
+}
+
+void RunWriter::begin_assignments(std::uint64_t tokens) {
+  if (state_->staging.empty()) throw InputError("a run's corpus comes before its assignments");
+  state_->assignments.emplace(state_->staging / kAssignmentsFile, kAssignmentsFormat)
+      .number<std::uint64_t>(tokens);
+  state_->missing_assignments = tokens;
+}
+
+void RunWriter::add_assignments(std::span<const TopicId> topics) {
+  if (!state_->assignments || topics.size() > state_->missing_assignments)
+    throw InputError("a run cannot have more assignments than tokens");
+  state_->assignments->bytes(std::as_bytes(topics));
+  state_->missing_assignments -= topics.size();
+}
+
+void RunWriter::commit(const Model& model, const RunRecord& record) {
+  if (!state_->may_save) refuse_to_replace(state_->folder.path());
+  if (!state_->assignments || state_->missing_assignments > 0 ||
+      !fs::exists(state_->staging / kCorpusFile)) {
+    throw InputError("a run needs its corpus, and an assignment for each token");
+  }
+  state_->assignments->commit();
+  state_->assignments.reset();
+  save_model(model, state_->staging / kModelFile);
+  save_record(record, state_->staging / kRecordFile);
   state_->folder.commit();
 }
 

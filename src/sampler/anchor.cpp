@@ -21,6 +21,7 @@ bool anchor_seeded_topics(Tokens& tokens, Priors& priors) {
   for (std::uint64_t t = 0; t < tokens.size(); ++t) {
     for (const TopicId seeded : seeded_by[tokens.words()[t]]) ++held[seeded][tokens.topics[t]];
   }
+  for (auto& [seeded, in_topic] : held) sum(tokens.ranks, in_topic);
 
   std::vector<TopicId> renamed(topics);
   std::iota(renamed.begin(), renamed.end(), 0);
@@ -38,8 +39,9 @@ bool anchor_seeded_topics(Tokens& tokens, Priors& priors) {
       changed = true;
     }
   }
+  if (!changed) return false;
   for (TopicId& topic : tokens.topics.span()) topic = renamed[topic];
-  return changed;
+  return true;
 }
 
 }  // namespace polya::sampler

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -10,32 +11,43 @@
 #include "polya/train.hpp"
 #include "sampler/average.hpp"
 #include "sampler/counts.hpp"
+#include "sampler/dealer.hpp"
 #include "sampler/plan.hpp"
 #include "sampler/schedule.hpp"
 #include "sampler/sweeper.hpp"
-#include "sampler/tokens.hpp"
 
 namespace polya::sampler {
 
-/// With the assignments, all that a chain has to remember between sweeps.
+struct ChainSettings {
+  int sweeps = 0;
+  bool fixed_priors = false;
+  bool warm_up = true;
+  std::uint64_t seed = 0;
+  int threads = 0;
+  Device device = Device::kCpu;
+  /// Whether Interrupted may come in mid-sweep, after which the chain is of no use.
+  bool interruptible = false;
+};
+
+/// With the assignments and the sums of the average, all that a chain remembers between sweeps.
 struct ChainState {
   int sweep = 0;
   Priors priors;
-  Average average;
+  std::uint64_t samples = 0;  ///< In the average.
   std::vector<CurvePoint> curve;
 };
 
-/// The words of a document as training sees them: none if it is held out.
-DocumentWords training_words(const Corpus& corpus);
+struct ChainStart {
+  ChainState state;
+  BlockSource sums;    ///< Read first, if the state has samples.
+  TopicSource topics;  ///< Without it, the chain starts from clusters.
+};
 
-int planned_sweeps(const Corpus& corpus, const TrainOptions& options);
-
+/// Rank 0 makes a chain and calls it. The other ranks are in assist(), and do as it does.
 class Chain {
  public:
-  /// Goes on from `assignments`, in the corpus's text order, or starts afresh if there are none.
-  /// With `interruptible`, Interrupted may come in mid-sweep, after which the chain is of no use.
-  Chain(const Corpus& corpus, const TrainOptions& options, ChainState state,
-        std::vector<TopicId> assignments, bool interruptible);
+  Chain(const CorpusView& corpus, std::span<const std::uint64_t> frequencies,
+        const ChainSettings& settings, const ChainStart& start, Ranks& ranks);
 
   bool finished() const { return state_.sweep >= plan_.sweeps; }
 
@@ -43,28 +55,37 @@ class Chain {
   SweepReport advance();
 
   const ChainState& state() const { return state_; }
-  std::vector<TopicId> assignments();
+  void collect(const BlockSink& sums, const TopicSink& topics);
 
-  Trained finish() &&;
+  /// The model's priors, counts and training summary. `topics` may be empty.
+  Model finish(const TopicSink& topics) &&;
 
  private:
+  friend void assist(Ranks& ranks);
+
+  Chain(const CorpusView* corpus, std::span<const std::uint64_t> frequencies,
+        const ChainSettings& settings, const ChainStart& start, Ranks& ranks);
   Counts empty_counts() const;
   /// `counts` are those of the tokens, if they have been counted.
   void make_sweeper(std::optional<Counts> counts = {});
   void repair(int sweep);
-  void load(std::span<const TopicId> assignments);
-  std::vector<TopicId> in_text_order() const;
 
-  const Corpus& corpus_;
-  const TrainOptions& options_;
+  Ranks& ranks_;
+  ChainSettings settings_;
+  ChainState state_;
+  Dealer dealer_;
+  Share share_;  // Until the tokens take it.
   Workers workers_;
-  Tokens tokens_;
   Plan plan_;
   TableShape shape_;
   Schedule schedule_;
-  bool interruptible_;
-  ChainState state_;
+  Average average_;
+  std::optional<Tokens> tokens_;
   std::unique_ptr<Sweeper> sweeper_;
 };
+
+/// For every rank but 0: takes part in the chains of rank 0, until that calls dismiss().
+void assist(Ranks& ranks);
+void dismiss(Ranks& ranks);
 
 }  // namespace polya::sampler

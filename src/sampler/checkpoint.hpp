@@ -1,4 +1,4 @@
-// An unfinished job on disk. docs/files.md lists the fields.
+// An unfinished job on disk, whatever the number of ranks. docs/files.md lists the fields.
 #pragma once
 
 #include <filesystem>
@@ -12,15 +12,15 @@ namespace polya::sampler {
 
 struct Progress {
   std::vector<Model> finished_chains;
-  ChainState state;
-  std::vector<TopicId> assignments;  ///< In text order; empty before a chain has started.
+  ChainStart chain;  ///< Its sources read on in the file, once, and check what they read.
 };
 
 void save_checkpoint(const std::filesystem::path& file, const JobSettings& job,
-                     const Corpus& corpus, std::span<const Model> finished_chains, Chain& chain);
+                     const CorpusView& corpus, std::span<const Model> finished_chains,
+                     Chain& chain);
 
 /// Throws InputError if the file is of another job, or is damaged.
 Progress load_checkpoint(const std::filesystem::path& file, const JobSettings& job,
-                         const Corpus& corpus, const TrainOptions& options);
+                         const CorpusView& corpus, const TrainOptions& options);
 
 }  // namespace polya::sampler

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "sampler/exchange.hpp"
 #include "sampler/phases.hpp"
+#include "sampler/word_blocks.hpp"
 
 namespace polya::sampler {
 namespace {
 
-constexpr std::size_t kWordsPerTask = 256;
 constexpr std::uint64_t kTokensPerTask = 2048;
 constexpr std::uint64_t kTasksPerRound = 128;
 constexpr std::uint64_t kRunsPerPart = 16;
@@ -17,6 +18,10 @@ constexpr std::uint64_t kRunsPerPart = 16;
 // which can cost more than the draws. A few threads do better to apply every move each.
 constexpr std::size_t kMostCopies = 4;
 constexpr std::uint64_t kMostCopiedBytes = 64'000'000;
+
+std::size_t copies_for(std::size_t threads, std::uint64_t table_bytes) {
+  return threads <= kMostCopies && (threads - 1) * table_bytes <= kMostCopiedBytes ? threads : 1;
+}
 
 // Runs of neighbouring words, with equal numbers of tokens, are dealt to the parts in turn.
 std::vector<std::uint16_t> deal_words(std::span<const std::uint64_t> frequencies,
@@ -44,12 +49,12 @@ Move* Counts::Outbox::room(std::size_t most) {
 Counts::Counts(std::size_t topics, const Tokens& tokens, std::span<const WordPrior> word_priors,
                const TableShape& shape, const Workers& workers)
     : workers_(workers), totals_(topics), team_(workers.size()) {
-  const std::uint64_t extra_bytes =
-      (team_.size() - 1) * WordTable::bytes(topics, tokens.frequencies, shape);
-  const bool copies = team_.size() <= kMostCopies && extra_bytes <= kMostCopiedBytes;
-  while (tables_.size() < (copies ? team_.size() : 1)) {
+  const std::size_t copies =
+      copies_for(team_.size(), WordTable::bytes(topics, tokens.frequencies, shape));
+  while (tables_.size() < copies)
     tables_.emplace_back(topics, tokens.frequencies, word_priors, shape);
-  }
+  if (tokens.ranks.size() > 1)
+    exchange_ = std::make_shared<Exchange>(tokens, topics, workers.size());
   if (in_parts()) part_of_ = deal_words(tokens.frequencies, team_.size());
   for (Member& member : team_) {
     member.by_part.resize(in_parts() ? team_.size() : 0);
@@ -57,10 +62,17 @@ Counts::Counts(std::size_t topics, const Tokens& tokens, std::span<const WordPri
   }
 }
 
+std::uint64_t Counts::bytes(std::size_t topics, std::span<const std::uint64_t> frequencies,
+                            const TableShape& shape, std::size_t threads) {
+  const std::uint64_t table = WordTable::bytes(topics, frequencies, shape);
+  return copies_for(threads, table) * table;
+}
+
 Move* Counts::room(int worker, std::size_t most) { return team_[worker].posted.room(most); }
 
 void Counts::post(int worker, std::size_t moves) {
   Member& member = team_[worker];
+  if (exchange_ && !exchange_->pass_on(worker, {room(worker, 0), moves})) return;
   if (!in_parts()) {
     member.posted.size += moves;
     return;
@@ -105,6 +117,10 @@ void Counts::settle() {
 }
 
 void Counts::run(const Rounds& rounds) {
+  run_here(exchange_ ? exchange_->in_steps(rounds, *this) : rounds);
+}
+
+void Counts::run_here(const Rounds& rounds) {
   const auto posting = [](std::uint64_t phase) { return phase % 2 == 0; };
   const auto tasks = [&](std::uint64_t phase) {
     return posting(phase) ? rounds.tasks(phase / 2) : team_.size();
@@ -117,7 +133,7 @@ void Counts::run(const Rounds& rounds) {
     }
   };
   const auto finish = [&](std::uint64_t phase) {
-    if (posting(phase)) return;
+    if (posting(phase)) return rounds.posted();
     settle();
     rounds.prepare();
   };
@@ -127,16 +143,17 @@ void Counts::run(const Rounds& rounds) {
 }
 
 void Counts::count_all(const Tokens& tokens) {
+  const std::uint64_t rounds = tokens.all_tokens / (kTasksPerRound * kTokensPerTask) + 1;
+  const std::uint64_t per_task = tokens.size() / (rounds * kTasksPerRound) + 1;
   const auto post_tokens = [&](std::uint64_t round, std::size_t task, int worker) {
-    const std::uint64_t begin =
-        std::min(tokens.size(), (round * kTasksPerRound + task) * kTokensPerTask);
-    const std::uint64_t end = std::min(tokens.size(), begin + kTokensPerTask);
+    const std::uint64_t begin = std::min(tokens.size(), (round * kTasksPerRound + task) * per_task);
+    const std::uint64_t end = std::min(tokens.size(), begin + per_task);
     Move* arrivals = room(worker, end - begin);
     for (std::uint64_t t = begin; t < end; ++t)
       *arrivals++ = {tokens.words()[t], 0, tokens.topics[t]};
     post(worker, end - begin);
   };
-  run({.count = tokens.size() / (kTasksPerRound * kTokensPerTask) + 1,
+  run({.count = rounds,
        .arrivals = true,
        .tasks = [](std::uint64_t) { return kTasksPerRound; },
        .run = post_tokens});
@@ -145,10 +162,8 @@ void Counts::count_all(const Tokens& tokens) {
 void Counts::reshape() {
   if (table().all_dense()) return;
   if (in_parts()) {
-    workers_.for_ranges(
-        table().words(), kWordsPerTask, [&](std::size_t begin, std::size_t end, int) {
-          tables_.front().reshape(static_cast<WordId>(begin), static_cast<WordId>(end));
-        });
+    for_own_blocks(table().words(), workers_, alone(),
+                   [&](WordBlock block, int) { tables_.front().reshape(block.begin, block.end); });
     return;
   }
   const auto reshape_copy = [&](std::uint64_t, std::size_t copy, int) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -13,14 +14,21 @@
 
 namespace polya::sampler {
 
+class Exchange;
+
 /// In a round, threads first run tasks, which read the counts and post moves. They then apply the
 /// moves, each to its own part of the vocabulary, or all of them to its own copy of the table. Sums
-/// of integers do not depend on their order, so nothing depends on which thread ran what.
+/// of integers do not depend on their order, so nothing depends on which thread ran what,
+/// nor on which rank: each has all the counts, and applies the moves of all.
 class Counts {
  public:
   /// Every count starts at 0.
   Counts(std::size_t topics, const Tokens& tokens, std::span<const WordPrior> word_priors,
          const TableShape& shape, const Workers& workers);
+
+  /// The memory that the tables of such counts take.
+  static std::uint64_t bytes(std::size_t topics, std::span<const std::uint64_t> frequencies,
+                             const TableShape& shape, std::size_t threads);
 
   const WordTable& table(int worker = 0) const { return tables_[copied() ? worker : 0]; }
   std::span<const std::int64_t> totals() const { return totals_; }
@@ -31,6 +39,7 @@ class Counts {
     std::function<std::size_t(std::uint64_t round)> tasks;
     std::function<void(std::uint64_t round, std::size_t task, int worker)> run;
     std::function<void()> prepare = [] {};  ///< Called before each round, once the totals are new.
+    std::function<void()> posted = [] {};   ///< Called after the last task of each round.
   };
   void run(const Rounds& rounds);
 
@@ -59,6 +68,7 @@ class Counts {
 
   bool copied() const { return tables_.size() > 1; }
   bool in_parts() const { return team_.size() > tables_.size(); }
+  void run_here(const Rounds& rounds);
   void apply(std::size_t part, bool arrivals);
   void settle();
 
@@ -67,6 +77,7 @@ class Counts {
   std::vector<std::int64_t> totals_;
   std::vector<std::uint16_t> part_of_;  // For each word.
   std::vector<Member> team_;
+  std::shared_ptr<Exchange> exchange_;  // Null for one rank.
 };
 
 }  // namespace polya::sampler

@@ -69,7 +69,7 @@ void CpuSweeper::draw(std::size_t group, std::uint64_t slice, const Conditional&
   Scratch& scratch = scratch_[worker];
   const std::size_t draws = (end - begin) * kGroupLanes;
   scratch.uniforms.resize(draws * uniforms_per_token(counts_.table().kernel()) + kGroupLanes);
-  fill_uniforms(rng.stream(slice).stream(group), scratch.uniforms);
+  fill_uniforms(rng.stream(slice).stream(schedule_.number(group)), scratch.uniforms);
   const Visit visit{.conditional = conditional,
                     .table = counts_.table(worker),
                     .tokens = tokens_,
@@ -84,9 +84,16 @@ void CpuSweeper::draw(std::size_t group, std::uint64_t slice, const Conditional&
 
 Tallies CpuSweeper::tallies(const Priors& priors) {
   return {tally_documents(tokens_, counts_.totals().size(), workers_),
-          tally_topics(counts_.table(), priors.word_priors, workers_)};
+          tally_topics(counts_.table(), priors.word_priors, workers_, tokens_.ranks)};
 }
 
-WordTopicCounts CpuSweeper::word_counts() { return list_counts(counts_.table(), workers_); }
+WordTopicCounts CpuSweeper::word_counts() {
+  return list_counts(counts_.table(), 0, static_cast<WordId>(counts_.table().words()));
+}
+
+void CpuSweeper::add_counts_to(Average& average) {
+  average.add(
+      [&](WordBlock block) { return list_counts(counts_.table(), block.begin, block.end); });
+}
 
 }  // namespace polya::sampler

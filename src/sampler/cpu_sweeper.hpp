@@ -23,6 +23,7 @@ class CpuSweeper final : public Sweeper {
   void sweep(const Priors& priors, Power power, Rng rng) override;
   Tallies tallies(const Priors& priors) override;
   WordTopicCounts word_counts() override;
+  void add_counts_to(Average& average) override;
   void store_topics() override {}
 
  private:

@@ -7,8 +7,8 @@
 
 #include "polya/error.hpp"
 #include "polya/train.hpp"
-#include "sampler/chain.hpp"
 #include "sampler/cuda_sweeper.hpp"
+#include "sampler/training.hpp"
 
 namespace polya {
 namespace {
@@ -39,9 +39,11 @@ class Fingerprint {
   std::uint64_t hash_ = 0;
 };
 
-std::string fingerprint(const Corpus& corpus) {
+std::string fingerprint(const CorpusView& view) {
   Fingerprint print;
-  print.add(corpus.documents.tokens).add(corpus.documents.offsets).add(corpus.held_out);
+  view.for_each_batch([&](const RowBatch& batch) { print.add(batch.tokens); });
+  const Corpus& corpus = view.outline();
+  print.add(corpus.documents.offsets).add(corpus.held_out);
   for (WordId word = 0; word < corpus.vocabulary.size(); ++word) print.add(corpus.vocabulary[word]);
   return print.text();
 }
@@ -90,15 +92,18 @@ void validate(const TrainOptions& options) {
 }
 
 JobSettings job_settings(const Corpus& corpus, const TrainOptions& options) {
-  JobSettings job{
-      {"topics", std::to_string(options.topics)},
-      {"iterations", std::to_string(sampler::planned_sweeps(corpus, options))},
-      {"priors", options.fixed_priors ? "fixed" : "learned"},
-      {"seed", std::to_string(options.seed)},
-      {"chains", std::to_string(options.chains)},
-      {"device", options.device == Device::kCuda ? "cuda" : "cpu"},
-      {"corpus", fmt::format("{} tokens, {} words, checksum {}", corpus.documents.tokens.size(),
-                             corpus.vocabulary.size(), fingerprint(corpus))}};
+  return sampler::job_settings(CorpusView(corpus), options);
+}
+
+JobSettings sampler::job_settings(const CorpusView& corpus, const TrainOptions& options) {
+  JobSettings job{{"topics", std::to_string(options.topics)},
+                  {"iterations", std::to_string(planned_sweeps(corpus, options))},
+                  {"priors", options.fixed_priors ? "fixed" : "learned"},
+                  {"seed", std::to_string(options.seed)},
+                  {"chains", std::to_string(options.chains)},
+                  {"device", options.device == Device::kCuda ? "cuda" : "cpu"},
+                  {"corpus", fmt::format("{} tokens, {} words, checksum {}", corpus.tokens(),
+                                         corpus.outline().vocabulary.size(), fingerprint(corpus))}};
   if (const Origin* from = options.from) {
     job.emplace_back("earlier job",
                      Fingerprint().add(from->assignments).add(from->model.counts.counts).text());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <memory>
 #include <numeric>
 
 #include "polya/error.hpp"
@@ -26,38 +27,61 @@ void check_fit(const Origin& origin, const Corpus& corpus) {
     throw InputError("the corpus does not extend the earlier job's; use load_continuation");
 }
 
-}  // namespace
+/// Draws topics for the documents that the origin has not seen.
+class Placer {
+ public:
+  Placer(const Model& model, Rng rng, int threads)
+      : inferencer_(model), phi_(model), rng_(rng), workers_(threads) {}
 
-std::vector<TopicId> continue_assignments(const Origin& origin, const Corpus& corpus, Rng rng,
-                                          int threads) {
-  check_fit(origin, corpus);
-  const Documents& documents = corpus.documents;
-  std::vector<TopicId> assignments = origin.assignments;
-  if (assignments.size() == documents.tokens.size()) return assignments;
-  assignments.resize(documents.tokens.size());
+  void place(const RowBatch& batch, std::size_t first_row, std::span<TopicId> topics) const {
+    workers_.for_each(batch.end - first_row, [&](std::size_t i, int) {
+      check_interrupt();
+      const std::size_t row = first_row + i;
+      draw(batch[row], rng_.stream(row), batch.part_of(topics, row));
+    });
+  }
 
-  const Inferencer inferencer(origin.model);
-  const TopicWords phi(origin.model);
-  Workers(threads).for_each(documents.size(), [&](std::size_t d, int) {
-    if (documents.offsets[d] < origin.assignments.size()) return;
-    check_interrupt();
-    const auto is_known = [&](WordId word) { return word < phi.words(); };
+ private:
+  void draw(std::span<const WordId> words, Rng rng, std::span<TopicId> topics) const {
+    const auto is_known = [&](WordId word) { return word < phi_.words(); };
     std::vector<WordId> known;
-    std::ranges::copy_if(documents[d], std::back_inserter(known), is_known);
-    const std::vector<double> shares = inferencer.shares(known);
+    std::ranges::copy_if(words, std::back_inserter(known), is_known);
+    const std::vector<double> shares = inferencer_.shares(known);
     std::vector<double> sums(shares.size());
-    Rng draws = rng.stream(d);
-    for (std::uint64_t token = documents.offsets[d]; token < documents.offsets[d + 1]; ++token) {
+    for (std::size_t token = 0; token < words.size(); ++token) {
       std::ranges::fill(sums, 1);
-      if (is_known(documents.tokens[token])) phi.probabilities(documents.tokens[token], sums);
+      if (is_known(words[token])) phi_.probabilities(words[token], sums);
       std::ranges::transform(sums, shares, sums.begin(), std::multiplies());
       std::partial_sum(sums.begin(), sums.end(), sums.begin());
       const auto drawn =
-          std::upper_bound(sums.begin(), sums.end() - 1, draws.uniform() * sums.back());
-      assignments[token] = static_cast<TopicId>(drawn - sums.begin());
+          std::upper_bound(sums.begin(), sums.end() - 1, rng.uniform() * sums.back());
+      topics[token] = static_cast<TopicId>(drawn - sums.begin());
     }
-  });
-  return assignments;
+  }
+
+  Inferencer inferencer_;
+  TopicWords phi_;
+  Rng rng_;
+  Workers workers_;
+};
+
+}  // namespace
+
+TopicSource continue_assignments(const Origin& origin, const Corpus& outline, Rng rng,
+                                 int threads) {
+  check_fit(origin, outline);
+  const std::span old(origin.assignments);
+  const auto placer = old.size() < outline.documents.offsets.back()
+                          ? std::make_shared<const Placer>(origin.model, rng, threads)
+                          : nullptr;
+  return [old, placer](const RowBatch& batch, std::span<TopicId> topics) {
+    std::size_t row = batch.first;
+    for (; row < batch.end && batch.offsets[row + 1] <= old.size(); ++row) {
+      std::ranges::copy(old.subspan(batch.offsets[row], batch[row].size()),
+                        batch.part_of(topics, row).begin());
+    }
+    if (row < batch.end) placer->place(batch, row, topics);
+  };
 }
 
 }  // namespace polya::sampler

@@ -23,8 +23,9 @@ ScheduleShape schedule_shape(std::uint64_t tokens) {
   return {.slices = slices, .lane_tokens = std::min(slices * kStepsPerSlice, tokens / kGroupLanes)};
 }
 
-Schedule::Schedule(std::span<const std::uint64_t> offsets, const ScheduleShape& shape)
-    : slices_(shape.slices), group_lanes_(shape.group_lanes) {
+Schedule::Schedule(std::span<const std::uint64_t> offsets, const ScheduleShape& shape,
+                   const GroupShare& share)
+    : slices_(shape.slices), group_lanes_(shape.group_lanes), share_(share) {
   const std::size_t documents = offsets.size() - 1;
   for (std::size_t first = 0; first < documents;) {
     const auto full = std::ranges::lower_bound(offsets, offsets[first] + shape.lane_tokens);
@@ -34,6 +35,7 @@ Schedule::Schedule(std::span<const std::uint64_t> offsets, const ScheduleShape& 
     first = end;
   }
   std::ranges::stable_sort(lanes_, std::greater{}, &Lane::tokens);
+  if (share_.ranks == 1) share_.all_groups = groups();
 }
 
 std::span<const Lane> Schedule::lanes(std::size_t group) const {
@@ -42,7 +44,7 @@ std::span<const Lane> Schedule::lanes(std::size_t group) const {
 }
 
 Steps Schedule::steps(std::size_t group, std::uint64_t slice) const {
-  return cut_steps(lanes(group).front().tokens, group, groups(), slice, slices_);
+  return cut_steps(lanes(group).front().tokens, number(group), share_.all_groups, slice, slices_);
 }
 
 std::uint64_t Schedule::tokens(std::size_t group, std::uint64_t slice) const {

@@ -47,13 +47,25 @@ constexpr Steps cut_steps(std::uint64_t length, std::size_t group, std::size_t g
   return {(length * slice + rounding) / slices, (length * (slice + 1) + rounding) / slices};
 }
 
+/// The groups go to the ranks in turn. A rank's documents are then whole lanes, so the schedule of
+/// those documents alone has the same lanes and groups.
+struct GroupShare {
+  std::size_t rank = 0;
+  std::size_t ranks = 1;
+  std::size_t all_groups = 0;  ///< Of all ranks; 0 where there is one.
+};
+
 class Schedule {
  public:
   /// Document d has the tokens offsets[d] .. offsets[d + 1].
-  Schedule(std::span<const std::uint64_t> offsets, const ScheduleShape& shape);
+  Schedule(std::span<const std::uint64_t> offsets, const ScheduleShape& shape,
+           const GroupShare& share = {});
 
   std::uint64_t slices() const { return slices_; }
   std::size_t groups() const { return (lanes_.size() + group_lanes_ - 1) / group_lanes_; }
+
+  /// A group's number among those of all ranks.
+  std::size_t number(std::size_t group) const { return group * share_.ranks + share_.rank; }
 
   /// Every lane, longest first.
   std::span<const Lane> lanes() const { return lanes_; }
@@ -71,6 +83,7 @@ class Schedule {
  private:
   std::uint64_t slices_;
   std::size_t group_lanes_;
+  GroupShare share_;
   std::vector<Lane> lanes_;
 };
 

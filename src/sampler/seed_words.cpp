@@ -9,7 +9,7 @@
 #include "corpus/unicode.hpp"
 #include "polya/encoder.hpp"
 #include "polya/error.hpp"
-#include "sampler/chain.hpp"
+#include "sampler/training.hpp"
 
 namespace polya {
 namespace {
@@ -57,9 +57,16 @@ std::vector<SeedTopic> read_seed_words(const std::filesystem::path& file) {
 }
 
 SeedPriors seed_priors(const Corpus& corpus, std::span<const SeedTopic> topics, double weight) {
+  if (topics.empty()) return {};
+  const auto frequencies = sampler::count_words(CorpusView(corpus), Workers(1));
+  return sampler::seed_priors(corpus, frequencies, topics, weight);
+}
+
+SeedPriors sampler::seed_priors(const Corpus& outline, std::span<const std::uint64_t> frequencies,
+                                std::span<const SeedTopic> topics, double weight) {
   SeedPriors seeded;
   if (topics.empty()) return seeded;
-  Encoder encoder(corpus.text, corpus.vocabulary);
+  Encoder encoder(outline.text, outline.vocabulary);
   std::map<WordId, std::set<TopicId>> topics_of;
   for (std::size_t k = 0; k < topics.size(); ++k) {
     const std::size_t unknown_before = seeded.unknown.size();
@@ -77,9 +84,6 @@ SeedPriors seed_priors(const Corpus& corpus, std::span<const SeedTopic> topics, 
           topics[k].name));
     }
   }
-  const auto frequencies =
-      sampler::count_words(corpus.documents.size(), sampler::training_words(corpus),
-                           corpus.vocabulary.size(), Workers(1));
   for (const auto& [word, its_topics] : topics_of) {
     const auto frequency = static_cast<double>(std::max<std::uint64_t>(1, frequencies[word]));
     for (const TopicId topic : its_topics) {

@@ -3,11 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <optional>
+#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "dirichlet/polya_likelihood.hpp"
 #include "dirichlet/portable_math.hpp"
+#include "model/word_tally.hpp"
+#include "sampler/topic_sample.hpp"
+#include "sampler/word_blocks.hpp"
 
 namespace polya::sampler {
 namespace {
@@ -18,7 +23,14 @@ constexpr std::uint64_t kSampleTokensPerTopic = 2000;
 constexpr int kPasses = 2;
 // A split is fitted to the sample and a merge is not, so a split must gain this much more.
 constexpr double kMargin = 1.5;
-constexpr double kLeastGain = 20;  // In nats: less is chance.
+constexpr double kLeastGain = 20;            // In nats: less is chance.
+constexpr std::size_t kRepairsPerPass = 32;  // Each holds counts for the whole vocabulary.
+
+bool applies_to(std::size_t topics) { return topics >= 2 && topics <= kMostTopics; }
+
+std::uint64_t sample_tokens(std::size_t topics) {
+  return std::max(kSampleTokens, topics * kSampleTokensPerTopic);
+}
 
 /// ln Γ(prior + n) - ln Γ(prior), remembered for small n.
 class LogRising {
@@ -39,53 +51,10 @@ class LogRising {
   std::array<double, 512> known_{};
 };
 
-struct Cell {
-  TopicId topic;
-  std::uint32_t count;
-};
-using Row = std::vector<Cell>;  // Rising by topic.
-
-/// The tokens of a topic, document by document.
-struct Pieces {
-  std::vector<WordId> words;
-  std::vector<std::size_t> ends;
-
-  std::span<const WordId> operator[](std::size_t piece) const {
-    return std::span(words).first(ends[piece]).subspan(piece > 0 ? ends[piece - 1] : 0);
-  }
-};
-
-struct Sample {
-  Sample(const Tokens& tokens, std::size_t topics)
-      : by_topic(topics), words(tokens.frequencies.size()) {
-    const std::size_t step =
-        1 + tokens.size() / std::max(kSampleTokens, topics * kSampleTokensPerTopic);
-    std::vector<std::size_t> last_document(topics, tokens.documents());
-    for (std::size_t d = 0; d < tokens.documents(); d += step) {
-      for (std::uint64_t t = tokens.offsets[d]; t < tokens.offsets[d + 1]; ++t) {
-        Pieces& pieces = by_topic[tokens.topics[t]];
-        if (std::exchange(last_document[tokens.topics[t]], d) != d) pieces.ends.emplace_back();
-        pieces.words.push_back(tokens.words()[t]);
-        pieces.ends.back() = pieces.words.size();
-      }
-    }
-    for (std::size_t k = 0; k < topics; ++k) {
-      for (const WordId word : by_topic[k].words) {
-        if (words[word].empty() || words[word].back().topic != k)
-          words[word].push_back({static_cast<TopicId>(k), 0});
-        ++words[word].back().count;
-      }
-    }
-  }
-
-  std::vector<Pieces> by_topic;
-  std::vector<Row> words;
-};
-
 /// Two halves of a topic, fitted as a mixture in which each document's piece takes one side.
 class Halves {
  public:
-  Halves(const Pieces& pieces, std::size_t vocabulary, double beta, Rng rng)
+  Halves(const TopicTokens& pieces, std::size_t vocabulary, double beta, Rng rng)
       : beta_(beta), counts_(vocabulary) {
     std::vector<std::size_t> order(pieces.ends.size());
     std::iota(order.begin(), order.end(), 0);
@@ -145,73 +114,133 @@ struct Merge {
 /// Prices are changes of ln p(w | z) in the sample.
 class Prices {
  public:
-  Prices(const Sample& sample, double beta, Rng rng)
+  Prices(const TopicSample& sample, double beta, Rng rng, const Workers& workers, Ranks& ranks)
       : sample_(sample),
+        workers_(workers),
+        ranks_(ranks),
         rng_(rng),
         beta_(beta),
         word_(beta),
-        total_(beta * static_cast<double>(sample.words.size())) {}
+        total_(beta * static_cast<double>(sample.by_word.size())) {}
 
   Halves halves(std::size_t topic) const {
-    return {sample_.by_topic[topic], sample_.words.size(), beta_, rng_.stream(topic)};
+    return {sample_.by_topic[topic], sample_.by_word.size(), beta_, rng_.stream(topic)};
   }
 
   /// Those that gain, best first.
-  std::vector<Split> splits(const Workers& workers) const {
-    std::vector<Split> splits(sample_.by_topic.size());
-    workers.for_each(splits.size(), [&](std::size_t k, int) {
-      splits[k] = {halves(k).gain(word_, total_), static_cast<TopicId>(k)};
+  std::vector<Split> splits() const {
+    auto splits = for_each_topic<Split>([&](TopicId k, std::vector<Split>& found) {
+      const double gain = halves(k).gain(word_, total_);
+      if (gain > kLeastGain) found.push_back({gain, k});
     });
-    std::erase_if(splits, [](const Split& split) { return split.gain <= kLeastGain; });
-    std::ranges::stable_sort(splits, std::greater(), &Split::gain);
+    std::ranges::sort(splits, {}, [](const Split& s) { return std::tuple(-s.gain, s.topic); });
     return splits;
   }
 
   /// Those that lose less than `most`, cheapest first.
   std::vector<Merge> merges(double most) const {
-    const std::size_t topics = sample_.by_topic.size();
-    std::vector<double> shared(topics * topics);
-    for (const Row& row : sample_.words) {
-      for (auto a = row.begin(); a != row.end(); ++a) {
-        for (auto b = a + 1; b != row.end(); ++b) {
-          shared[a->topic * topics + b->topic] += word_.joining(a->count, b->count);
-        }
-      }
-    }
-    std::vector<Merge> merges;
-    for (std::size_t a = 0; a < topics; ++a) {
-      for (std::size_t b = a + 1; b < topics; ++b) {
+    const std::vector<TopicTokens>& topics = sample_.by_topic;
+    auto merges = for_each_topic<Merge>([&](TopicId a, std::vector<Merge>& found) {
+      const std::vector<double> shared = shared_with_later_topics(a);
+      for (std::size_t b = a + 1; b < topics.size(); ++b) {
         const double loss =
-            total_.joining(sample_.by_topic[a].words.size(), sample_.by_topic[b].words.size()) -
-            shared[a * topics + b];
-        if (loss < most) merges.push_back({loss, static_cast<TopicId>(a), static_cast<TopicId>(b)});
+            total_.joining(topics[a].words.size(), topics[b].words.size()) - shared[b];
+        if (loss < most) found.push_back({loss, a, static_cast<TopicId>(b)});
       }
-    }
-    std::ranges::stable_sort(merges, {}, &Merge::loss);
+    });
+    std::ranges::sort(merges, {}, [](const Merge& m) { return std::tie(m.loss, m.kept, m.freed); });
     return merges;
   }
 
  private:
-  const Sample& sample_;
+  /// What `find(topic, found)` finds on all threads of all ranks, in any order.
+  template <typename Found, typename Find>
+  std::vector<Found> for_each_topic(Find find) const {
+    std::vector<std::vector<Found>> parts(workers_.size());
+    for_own_items(sample_.by_topic.size(), workers_, ranks_,
+                  [&](std::size_t k, int worker) { find(static_cast<TopicId>(k), parts[worker]); });
+    std::vector<Found> found;
+    for (const auto& part : parts) found.insert(found.end(), part.begin(), part.end());
+    concatenate(ranks_, found);
+    return found;
+  }
+
+  /// What the words' terms would gain from joining the topic to each one after it.
+  std::vector<double> shared_with_later_topics(TopicId topic) const {
+    std::vector<double> shared(sample_.by_topic.size());
+    for (const WordTally& used : tally(sample_.by_topic[topic].words, sample_.by_word.size())) {
+      const auto& row = sample_.by_word[used.word];
+      const auto own = std::ranges::lower_bound(row, topic, {}, &TopicSample::Cell::topic);
+      for (auto later = own + 1; later != row.end(); ++later)
+        shared[later->topic] += word_.joining(own->count, later->count);
+    }
+    return shared;
+  }
+
+  const TopicSample& sample_;
+  const Workers& workers_;
+  Ranks& ranks_;
   Rng rng_;
   double beta_;
   LogRising word_;
   LogRising total_;
 };
 
-void carry_out(const Merge& merge, TopicId split, const Halves& halves, Tokens& tokens,
-               const Workers& workers) {
+/// A merge, and the topic of which one half takes the number that the merge frees.
+struct Repair {
+  Merge merge;
+  TopicId split;
+};
+
+/// No topic is in two of them.
+std::vector<Repair> choose_repairs(const Prices& prices, const Priors& priors) {
+  const std::vector<Split> splits = prices.splits();
+  if (splits.empty()) return {};
+  std::vector<bool> taken(priors.alpha.size());
+  std::vector<bool> seeded(priors.alpha.size());
+  for (const WordPrior& prior : priors.word_priors) seeded[prior.topic] = true;
+
+  std::vector<Repair> repairs;
+  for (const Merge& merge : prices.merges(splits.front().gain / kMargin)) {
+    if (taken[merge.kept] || taken[merge.freed] || seeded[merge.freed]) continue;
+    const auto split = std::ranges::find_if(splits, [&](const Split& s) {
+      return !taken[s.topic] && !seeded[s.topic] && s.topic != merge.kept && s.topic != merge.freed;
+    });
+    if (split == splits.end() || split->gain <= kMargin * merge.loss) continue;
+    repairs.push_back({merge, split->topic});
+    taken[merge.kept] = taken[merge.freed] = taken[split->topic] = true;
+  }
+  return repairs;
+}
+
+void carry_out(std::span<const Repair> repairs, const Prices& prices, std::size_t topics,
+               Tokens& tokens, const Workers& workers) {
+  std::vector<std::optional<Halves>> halves(repairs.size());
+  workers.for_each(repairs.size(),
+                   [&](std::size_t r, int) { halves[r] = prices.halves(repairs[r].split); });
+  std::vector<TopicId> merged(topics);
+  std::iota(merged.begin(), merged.end(), 0);
+  std::vector<std::size_t> split_by(topics, repairs.size());
+  for (std::size_t r = 0; r < repairs.size(); ++r) {
+    merged[repairs[r].merge.freed] = repairs[r].merge.kept;
+    split_by[repairs[r].split] = r;
+  }
   workers.for_ranges(tokens.documents(), 128, [&](std::size_t begin, std::size_t end, int) {
-    std::vector<WordId> words;
+    std::vector<TopicId> renamed = merged;
+    std::vector<std::vector<WordId>> words(repairs.size());  // The document's, in each split topic.
     for (std::size_t d = begin; d < end; ++d) {
-      words.clear();
       for (std::uint64_t t = tokens.offsets[d]; t < tokens.offsets[d + 1]; ++t) {
-        if (tokens.topics[t] == split) words.push_back(tokens.words()[t]);
+        const std::size_t r = split_by[tokens.topics[t]];
+        if (r < repairs.size()) words[r].push_back(tokens.words()[t]);
       }
-      const auto topics =
-          tokens.topics.span().first(tokens.offsets[d + 1]).subspan(tokens.offsets[d]);
-      std::ranges::replace(topics, merge.freed, merge.kept);
-      if (halves.side_for(words)) std::ranges::replace(topics, split, merge.freed);
+      for (std::size_t r = 0; r < repairs.size(); ++r) {
+        if (words[r].empty()) continue;
+        const auto& [merge, split] = repairs[r];
+        renamed[split] = halves[r]->side_for(words[r]) ? merge.freed : split;
+        words[r].clear();
+      }
+      for (std::uint64_t t = tokens.offsets[d]; t < tokens.offsets[d + 1]; ++t)
+        tokens.topics[t] = renamed[tokens.topics[t]];
     }
   });
 }
@@ -219,30 +248,26 @@ void carry_out(const Merge& merge, TopicId split, const Halves& halves, Tokens& 
 }  // namespace
 
 bool split_and_merge(Tokens& tokens, Priors& priors, Rng rng, const Workers& workers) {
-  const std::size_t topics = priors.alpha.size();
-  if (topics < 2 || topics > kMostTopics) return false;
-  const Sample sample(tokens, topics);
-  const Prices prices(sample, priors.beta, rng);
-  const std::vector<Split> splits = prices.splits(workers);
-  if (splits.empty()) return false;
-  std::vector<bool> taken(topics);
-  std::vector<bool> seeded(topics);
-  for (const WordPrior& prior : priors.word_priors) seeded[prior.topic] = true;
-
-  bool changed = false;
-  for (const Merge& merge : prices.merges(splits.front().gain / kMargin)) {
-    if (taken[merge.kept] || taken[merge.freed] || seeded[merge.freed]) continue;
-    const auto split = std::ranges::find_if(splits, [&](const Split& s) {
-      return !taken[s.topic] && !seeded[s.topic] && s.topic != merge.kept && s.topic != merge.freed;
-    });
-    if (split == splits.end() || split->gain <= kMargin * merge.loss) continue;
-    carry_out(merge, split->topic, prices.halves(split->topic), tokens, workers);
-    std::vector<double>& alpha = priors.alpha;
-    alpha[merge.kept] = std::min(kMaxPrior, alpha[merge.kept] + alpha[merge.freed]);
-    alpha[merge.freed] = alpha[split->topic] = std::max(kMinPrior, alpha[split->topic] / 2);
-    taken[merge.kept] = taken[merge.freed] = taken[split->topic] = changed = true;
+  std::vector<double>& alpha = priors.alpha;
+  if (!applies_to(alpha.size())) return false;
+  const TopicSample sample(tokens, alpha.size(), sample_tokens(alpha.size()));
+  const Prices prices(sample, priors.beta, rng, workers, tokens.ranks);
+  const std::vector<Repair> repairs = choose_repairs(prices, priors);
+  for (std::size_t first = 0; first < repairs.size(); first += kRepairsPerPass) {
+    const std::size_t count = std::min(kRepairsPerPass, repairs.size() - first);
+    carry_out(std::span(repairs).subspan(first, count), prices, alpha.size(), tokens, workers);
   }
-  return changed;
+  for (const auto& [merge, split] : repairs) {
+    alpha[merge.kept] = std::min(kMaxPrior, alpha[merge.kept] + alpha[merge.freed]);
+    alpha[merge.freed] = alpha[split] = std::max(kMinPrior, alpha[split] / 2);
+  }
+  return !repairs.empty();
+}
+
+std::uint64_t split_and_merge_bytes(const Share& share, std::size_t topics) {
+  if (!applies_to(topics)) return 0;
+  return std::min(share.all_tokens, sample_tokens(topics)) * 20 +
+         share.frequencies.size() * (24 + 8 * std::min(kRepairsPerPass, topics / 3));
 }
 
 }  // namespace polya::sampler

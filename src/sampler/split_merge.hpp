@@ -1,6 +1,9 @@
 // The one move that Gibbs sampling cannot make by itself.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+
 #include "polya/priors.hpp"
 #include "polya/random.hpp"
 #include "sampler/tokens.hpp"
@@ -13,5 +16,8 @@ namespace polya::sampler {
 /// shares alpha out to match, and returns whether it changed anything. A seeded topic may only
 /// gain.
 bool split_and_merge(Tokens& tokens, Priors& priors, Rng rng, const Workers& workers);
+
+/// About the memory that it takes.
+std::uint64_t split_and_merge_bytes(const Share& share, std::size_t topics);
 
 }  // namespace polya::sampler

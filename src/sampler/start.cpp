@@ -2,56 +2,34 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <utility>
 #include <vector>
 
 #include "polya/interrupt.hpp"
 #include "sampler/conditional.hpp"
 #include "sampler/kernel.hpp"
+#include "sampler/pieces.hpp"
+#include "sampler/word_blocks.hpp"
 
 namespace polya::sampler {
 namespace {
 
-constexpr std::size_t kFounderShare = 16;   // One piece in so many is dealt out at random.
-constexpr std::size_t kSeededFounders = 4;  // For each topic, at least, where some are seeded.
-constexpr std::size_t kBatches = 32;
+constexpr std::size_t kLeastBatches = 32;
+constexpr std::uint64_t kBatchTokens = 1 << 19;  // Their moves are all in memory at once.
 constexpr std::size_t kPiecesPerTask = 8;
-constexpr std::size_t kWordsPerTask = 256;
 constexpr std::uint64_t kScoredTokens = 64;  // Tokens has spread a document's words evenly.
-
-/// A document, or part of one that would fill more than half a topic.
-struct Piece {
-  std::uint64_t begin;
-  std::uint64_t end;
-};
-
-std::vector<Piece> cut_pieces(const Tokens& tokens, std::size_t topics) {
-  const std::uint64_t longest = std::max<std::uint64_t>(1, tokens.size() / topics / 2);
-  std::vector<Piece> pieces;
-  for (std::size_t d = 0; d < tokens.documents(); ++d) {
-    const std::uint64_t first = tokens.offsets[d];
-    const std::uint64_t length = tokens.offsets[d + 1] - first;
-    const std::uint64_t parts = (length + longest - 1) / longest;
-    for (std::uint64_t part = 0; part < parts; ++part) {
-      pieces.push_back({first + length * part / parts, first + length * (part + 1) / parts});
-    }
-  }
-  return pieces;
-}
 
 // A piece goes to the cluster k with the greatest Σ √(n_wk / n_k) / √n_w over its tokens: a
 // Bhattacharyya affinity in which common words count for less. Its own tokens are left out.
 class Clusters {
  public:
-  Clusters(Tokens& tokens, Counts& counts, Rng rng, const Workers& workers)
+  Clusters(Tokens& tokens, Counts& counts, PieceOrder order, const Workers& workers)
       : tokens_(tokens),
         counts_(counts),
         topics_(counts.totals().size()),
-        pieces_(cut_pieces(tokens, topics_)),
-        founders_(std::min(pieces_.size(), std::max(topics_, pieces_.size() / kFounderShare))),
+        order_(std::move(order)),
+        batches_(std::max<std::size_t>(kLeastBatches, tokens.all_tokens / kBatchTokens)),
         by_size_(vectors_for(topics_) * kWidth) {
-    rng.shuffle(std::span(pieces_));
     for (const std::uint64_t frequency : tokens.frequencies)
       by_rarity_.push_back(inverse_root(frequency));
     for (int w = 0; w < workers.size(); ++w) {
@@ -60,62 +38,35 @@ class Clusters {
     }
   }
 
-  /// Makes the pieces that are richest in a topic's seed words its founders.
-  void pick_founders(std::span<const WordPrior> seeds) {
-    if (seeds.empty()) return;
-    founders_ = std::min(pieces_.size(), std::max(founders_, kSeededFounders * topics_));
-    std::map<TopicId, std::vector<bool>> seeds_of;
-    for (const WordPrior& seed : seeds) {
-      seeds_of.try_emplace(seed.topic, by_rarity_.size()).first->second[seed.word] = true;
-    }
-    std::vector<float> richness(pieces_.size());
-    std::vector<bool> chosen(pieces_.size());
-    for (const auto& [topic, is_seed] : seeds_of) {
-      for (std::size_t p = 0; p < pieces_.size(); ++p) {
-        const auto [begin, end] = pieces_[p];
-        float found = 0;
-        for (std::uint64_t t = begin; t < end; ++t) found += is_seed[tokens_.words()[t]] ? 1 : 0;
-        richness[p] = chosen[p] ? 0 : found * inverse_root(end - begin);
-      }
-      for (std::size_t place = topic; place < founders_; place += topics_) {
-        const auto richest = std::ranges::max_element(richness);
-        if (*richest == 0) break;
-        std::swap(pieces_[place], pieces_[richest - richness.begin()]);
-        *richest = richness[place];
-        richness[place] = 0;
-        chosen[place] = true;
-      }
-    }
-  }
-
   /// The founders, then batches that grow with the clusters.
   void grow() {
-    const std::size_t largest = pieces_.size() / kBatches + 1;
+    const std::size_t founders = order_.founders;
+    const std::size_t largest = order_.places / batches_ + 1;
     std::vector<std::size_t> cuts{0};
-    while (cuts.back() < pieces_.size()) {
+    while (cuts.back() < order_.places) {
       const std::size_t step =
-          cuts.back() < founders_ ? founders_ - cuts.back() : cuts.back() / 4 + 1;
-      cuts.push_back(std::min(pieces_.size(), cuts.back() + std::min(step, largest)));
+          cuts.back() < founders ? founders - cuts.back() : cuts.back() / 4 + 1;
+      cuts.push_back(std::min(order_.places, cuts.back() + std::min(step, largest)));
     }
-    in_batches(cuts, true, [&](std::size_t p, int worker) {
-      const auto dealt = static_cast<TopicId>(p % topics_);
-      assign(pieces_[p], p < founders_ ? dealt : nearest(pieces_[p], dealt, false, worker), worker);
+    in_batches(cuts, true, [&](Piece piece, int worker) {
+      const auto dealt = static_cast<TopicId>(piece.place % topics_);
+      assign(piece, piece.place < founders ? dealt : nearest(piece, dealt, false, worker), worker);
     });
   }
 
   void refine() {
-    in_batches(equal_batches(), false, [&](std::size_t p, int worker) {
-      const TopicId own = tokens_.topics[pieces_[p].begin];
-      const TopicId best = nearest(pieces_[p], own, true, worker);
-      if (best != own) assign(pieces_[p], best, worker);
+    in_batches(equal_batches(), false, [&](Piece piece, int worker) {
+      const TopicId own = tokens_.topics[piece.begin];
+      const TopicId best = nearest(piece, own, true, worker);
+      if (best != own) assign(piece, best, worker);
     });
   }
 
   /// Sends half of the tokens, at random, to the cluster that is most typical of their word.
   void gather_words(Rng rng, const Workers& workers) {
     std::vector<TopicId> home(by_rarity_.size());
-    workers.for_ranges(home.size(), kWordsPerTask, [&](std::size_t begin, std::size_t end, int) {
-      for (auto word = static_cast<WordId>(begin); word < end; ++word) {
+    for_own_blocks(home.size(), workers, alone(), [&](WordBlock block, int) {
+      for (WordId word = block.begin; word < block.end; ++word) {
         float best = 0;
         counts_.table().for_each_count(word, [&](TopicId topic, std::uint64_t count) {
           const float affinity = static_cast<float>(count) * by_size_[topic];
@@ -124,10 +75,9 @@ class Clusters {
         });
       }
     });
-    in_batches(equal_batches(), false, [&](std::size_t p, int worker) {
-      const Piece piece = pieces_[p];
+    in_batches(equal_batches(), false, [&](Piece piece, int worker) {
       const Tokens::Words words = tokens_.words();
-      Rng coins = rng.stream(p);
+      Rng coins = rng.stream(piece.place);
       Move* moves = counts_.room(worker, piece.end - piece.begin);
       std::size_t moved = 0;
       for (std::uint64_t t = piece.begin; t < piece.end; ++t) {
@@ -152,13 +102,17 @@ class Clusters {
 
   std::vector<std::size_t> equal_batches() const {
     std::vector<std::size_t> cuts;
-    const std::size_t batches = std::min(kBatches, pieces_.size());
-    for (std::size_t b = 0; b <= batches; ++b) cuts.push_back(pieces_.size() * b / batches);
+    const std::size_t batches = std::min(batches_, order_.places);
+    for (std::size_t b = 0; b <= batches; ++b) cuts.push_back(order_.places * b / batches);
     return cuts;
   }
 
+  // `cuts` are places, among the pieces of all ranks.
   template <typename Place>
-  void in_batches(const std::vector<std::size_t>& cuts, bool arrivals, Place place) {
+  void in_batches(std::vector<std::size_t> cuts, bool arrivals, Place place) {
+    const std::span pieces(order_.own);
+    for (std::size_t& cut : cuts)
+      cut = std::ranges::lower_bound(pieces, cut, {}, &Piece::place) - pieces.begin();
     const auto tasks = [&](std::uint64_t batch) {
       return (cuts[batch + 1] - cuts[batch] + kPiecesPerTask - 1) / kPiecesPerTask;
     };
@@ -166,13 +120,13 @@ class Clusters {
       if (task < scratch_.size()) check_interrupt();
       const std::size_t first = cuts[batch] + task * kPiecesPerTask;
       const std::size_t end = std::min(cuts[batch + 1], first + kPiecesPerTask);
-      for (const Piece piece : std::span(pieces_).subspan(first, end - first)) {
+      for (const Piece piece : pieces.subspan(first, end - first)) {
         for (const std::uint64_t token : {piece.begin, (piece.begin + piece.end) / 2, piece.end}) {
           __builtin_prefetch(tokens_.low.data() + token);
           __builtin_prefetch(tokens_.topics.data() + token, 1);
         }
       }
-      for (std::size_t p = first; p < end; ++p) place(p, worker);
+      for (std::size_t p = first; p < end; ++p) place(pieces[p], worker);
     };
     const auto weigh_sizes = [&] {
       std::ranges::transform(counts_.totals(), by_size_.begin(), inverse_root);
@@ -220,8 +174,8 @@ class Clusters {
   Tokens& tokens_;
   Counts& counts_;
   std::size_t topics_;
-  std::vector<Piece> pieces_;
-  std::size_t founders_;
+  PieceOrder order_;
+  std::size_t batches_;
   std::vector<float> by_size_;
   std::vector<float> by_rarity_;
   std::vector<Scratch> scratch_;
@@ -231,8 +185,8 @@ class Clusters {
 
 void start_from_clusters(Tokens& tokens, Counts& counts, std::span<const WordPrior> seeds, Rng rng,
                          const Workers& workers) {
-  Clusters clusters(tokens, counts, rng, workers);
-  clusters.pick_founders(seeds);
+  Clusters clusters(tokens, counts, order_pieces(tokens, counts.totals().size(), seeds, rng),
+                    workers);
   clusters.grow();
   clusters.refine();
   clusters.gather_words(rng.stream(0), workers);

@@ -4,6 +4,7 @@
 #include "dirichlet/polya_likelihood.hpp"
 #include "polya/model.hpp"
 #include "polya/random.hpp"
+#include "sampler/average.hpp"
 #include "sampler/conditional.hpp"
 
 namespace polya::sampler {
@@ -25,6 +26,9 @@ class Sweeper {
   virtual Tallies tallies(const Priors& priors) = 0;
 
   virtual WordTopicCounts word_counts() = 0;
+
+  /// A device that can list the counts of a few words at a time need not copy them all.
+  virtual void add_counts_to(Average& average) { average.add(word_counts()); }
 
   /// Brings Tokens::topics up to date.
   virtual void store_topics() = 0;

@@ -1,15 +1,15 @@
 #include "sampler/tallies.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 #include <vector>
+
+#include "sampler/word_blocks.hpp"
 
 namespace polya::sampler {
 namespace {
 
 constexpr std::size_t kDocumentsPerTask = 128;
-constexpr std::size_t kWordsPerTask = 256;
 
 struct alignas(64) DocumentTally {
   explicit DocumentTally(std::size_t topics) : by_topic(topics), counts(topics), seen(topics + 1) {}
@@ -52,12 +52,19 @@ CountHistogram merged(const std::vector<Part>& parts, Pick pick) {
   return all.histogram();
 }
 
+void add_bins(CountHistogram& histogram, const CountHistogram& more) {
+  CountTally both;
+  both.add(histogram);
+  both.add(more);
+  histogram = both.histogram();
+}
+
 template <typename ForEachCount>
 PooledCounts pool(std::size_t words, std::size_t topics, ForEachCount for_each_count,
-                  std::span<const WordPrior> word_priors, const Workers& workers) {
+                  std::span<const WordPrior> word_priors, const Workers& workers, Ranks& ranks) {
   std::vector<TopicTally> parts(workers.size(), {.totals = std::vector<std::uint64_t>(topics)});
-  workers.for_ranges(words, kWordsPerTask, [&](std::size_t begin, std::size_t end, int w) {
-    for (auto word = static_cast<WordId>(begin); word < end; ++word) {
+  for_own_blocks(words, workers, ranks, [&](WordBlock block, int w) {
+    for (WordId word = block.begin; word < block.end; ++word) {
       for_each_count(word, [&part = parts[w]](TopicId topic, std::uint64_t count) {
         part.cells.add(count);
         part.totals[topic] += count;
@@ -72,6 +79,8 @@ PooledCounts pool(std::size_t words, std::size_t topics, ForEachCount for_each_c
   for (const TopicTally& part : parts) {
     std::ranges::transform(part.totals, pooled.row_totals, pooled.row_totals.begin(), std::plus());
   }
+  combine(ranks, pooled.cells, add_bins);
+  sum(ranks, pooled.row_totals);
   // Cells with priors of their own leave the pool.
   for (const WordPrior& prior : word_priors) {
     pooled.extra_mass[prior.topic] += prior.weight;
@@ -100,13 +109,17 @@ ComponentCounts tally_documents(const Tokens& tokens, std::size_t topics, const 
   });
   counts.row_totals = merged(
       parts, [](const DocumentTally& part) -> auto& { return part.lengths; });
+  combine(tokens.ranks, counts.row_totals, add_bins);
+  combine(tokens.ranks, counts.components, [&](auto& components, const auto& more) {
+    workers.for_each(topics, [&](std::size_t k, int) { add_bins(components[k], more[k]); });
+  });
   return counts;
 }
 
 PooledCounts tally_topics(const WordTable& table, std::span<const WordPrior> word_priors,
-                          const Workers& workers) {
+                          const Workers& workers, Ranks& ranks) {
   const auto for_each_count = [&](WordId word, auto visit) { table.for_each_count(word, visit); };
-  return pool(table.words(), table.topics(), for_each_count, word_priors, workers);
+  return pool(table.words(), table.topics(), for_each_count, word_priors, workers, ranks);
 }
 
 PooledCounts tally_topics(const WordTopicCounts& counts, std::size_t topics,
@@ -116,28 +129,22 @@ PooledCounts tally_topics(const WordTopicCounts& counts, std::size_t topics,
       visit(counts.topics[entry], static_cast<std::uint64_t>(counts.counts[entry]));
     }
   };
-  return pool(counts.words(), topics, for_each_count, word_priors, workers);
+  return pool(counts.words(), topics, for_each_count, word_priors, workers, alone());
 }
 
-WordTopicCounts list_counts(const WordTable& table, const Workers& workers) {
+WordTopicCounts list_counts(const WordTable& table, WordId begin, WordId end) {
   WordTopicCounts listed;
-  listed.offsets.resize(table.words() + 1);
-  const auto for_each_word = [&](auto visit) {
-    workers.for_ranges(table.words(), kWordsPerTask, [&](std::size_t begin, std::size_t end, int) {
-      for (auto word = static_cast<WordId>(begin); word < end; ++word) visit(word);
-    });
-  };
-  for_each_word([&](WordId word) { listed.offsets[word + 1] = table.topics_in(word); });
-  std::partial_sum(listed.offsets.begin(), listed.offsets.end(), listed.offsets.begin());
+  for (WordId word = begin; word < end; ++word)
+    listed.offsets.push_back(listed.offsets.back() + table.topics_in(word));
   listed.topics.resize(listed.offsets.back());
   listed.counts.resize(listed.offsets.back());
-  for_each_word([&](WordId word) {
-    std::uint64_t entry = listed.offsets[word];
+  for (WordId word = begin; word < end; ++word) {
+    std::uint64_t entry = listed.offsets[word - begin];
     table.for_each_count(word, [&](TopicId topic, std::uint64_t count) {
       listed.topics[entry] = topic;
       listed.counts[entry++] = static_cast<double>(count);
     });
-  });
+  }
   return listed;
 }
 

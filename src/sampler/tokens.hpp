@@ -3,32 +3,38 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <span>
 #include <vector>
 
 #include "polya/ids.hpp"
 #include "sampler/pages.hpp"
-#include "support/workers.hpp"
+#include "sampler/ranks.hpp"
 
 namespace polya::sampler {
 
-/// The words of a document in text order.
-using DocumentWords = std::function<std::span<const WordId>(std::size_t document)>;
+/// The documents that one rank trains on. None is empty.
+struct Share {
+  std::size_t documents() const { return offsets.size() - 1; }
+  std::uint64_t size() const { return offsets.back(); }
+  /// Whether word ids need more than 16 bits.
+  bool wide() const { return frequencies.size() > (std::size_t{1} << 16); }
 
-/// How often each word occurs. Throws InputError if one is not in the vocabulary.
-std::vector<std::uint64_t> count_words(std::size_t documents, const DocumentWords& words_of,
-                                       std::size_t vocabulary, const Workers& workers);
+  Ranks& ranks;
+  std::vector<std::uint64_t> offsets{0};
+  std::vector<std::uint32_t> numbers;  ///< Of each document, among those of all ranks; rising.
+
+  // Of all ranks together:
+  std::vector<std::uint64_t> frequencies;  ///< The tokens of each word.
+  std::uint64_t all_tokens = 0;
+  std::size_t all_documents = 0;
+  std::size_t all_groups = 0;  ///< In the schedule.
+};
 
 /// Each document's tokens are rearranged so that the repeats of a word lie far apart. They then
 /// fall in different slices and see each other's moves, as they would in a serial sampler.
-struct Tokens {
-  /// Every topic starts as 0.
-  Tokens(std::size_t documents, const DocumentWords& words_of, std::size_t vocabulary,
-         const Workers& workers);
-
-  std::size_t documents() const { return offsets.size() - 1; }
-  std::uint64_t size() const { return offsets.back(); }
+struct Tokens : Share {
+  /// Every word and topic is 0, until a Dealer hands them out.
+  explicit Tokens(Share share);
 
   std::span<const TopicId> topics_of(std::size_t document) const {
     return topics.span().subspan(offsets[document], offsets[document + 1] - offsets[document]);
@@ -46,18 +52,16 @@ struct Tokens {
   };
   Words words() const { return {low.data(), high.data()}; }
 
-  std::vector<std::uint64_t> offsets{0};
-  std::vector<std::uint64_t> frequencies;  ///< The tokens of each word.
-  Pages<std::uint16_t> low;                ///< The low half of each word id.
-  Pages<std::uint16_t> high;               ///< Empty while the ids fit the low half.
+  Pages<std::uint16_t> low;   ///< The low half of each word id.
+  Pages<std::uint16_t> high;  ///< Empty while the ids fit the low half.
   Pages<TopicId> topics;
 };
 
 /// The most word-topic counts that can be non-zero.
-std::uint64_t most_counts(const Tokens& tokens, std::size_t topics);
+std::uint64_t most_counts(const Share& share, std::size_t topics);
 
 /// Finds the place in Tokens of each token of a document. One serves one thread.
-class Arranger {
+class alignas(64) Arranger {
  public:
   explicit Arranger(std::size_t vocabulary) : next_(vocabulary) {}
 
@@ -70,11 +74,5 @@ class Arranger {
   std::vector<std::uint32_t> spread_;
   std::vector<std::uint32_t> places_;
 };
-
-/// Calls `visit(document, places)` for every document, in parallel.
-void for_each_arrangement(
-    std::size_t documents, const DocumentWords& words_of, std::size_t vocabulary,
-    const Workers& workers,
-    const std::function<void(std::size_t, std::span<const std::uint32_t>)>& visit);
 
 }  // namespace polya::sampler

@@ -10,8 +10,26 @@
 #include "polya/topics.hpp"
 #include "polya/train.hpp"
 #include "reference.hpp"
+#include "sampler/dealer.hpp"
 
 namespace polya::sampler {
+
+/// Every topic is 0.
+inline Tokens tokens_of(const Corpus& corpus) {
+  const CorpusView view(corpus);
+  const Workers workers(1);
+  Dealer dealer(&view, alone());
+  Tokens tokens(dealer.share_out(count_words(view, workers)));
+  dealer.hand_out(tokens, {}, workers);
+  return tokens;
+}
+
+/// The documents as the sampler has them.
+inline Documents documents_of(const Tokens& tokens) {
+  Documents documents{.offsets = tokens.offsets};
+  for (std::uint64_t t = 0; t < tokens.size(); ++t) documents.tokens.push_back(tokens.words()[t]);
+  return documents;
+}
 
 inline bool same(const Trained& a, const Trained& b) {
   return a.assignments == b.assignments && a.model.counts == b.model.counts &&

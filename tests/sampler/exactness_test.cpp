@@ -7,7 +7,6 @@
 #include "catch.hpp"
 #include "checks.hpp"
 #include "polya/train.hpp"
-#include "sampler/chain.hpp"
 #include "sampler/cpu_sweeper.hpp"
 
 namespace polya::sampler {
@@ -27,16 +26,16 @@ class FirstTokens {
  public:
   FirstTokens(std::size_t topics, const TableShape& shape)
       : corpus_(themed_corpus(60, 30, 3)),
-        tokens_(corpus_.documents.size(), training_words(corpus_), 30, workers_),
+        tokens_(tokens_of(corpus_)),
         priors_{{}, 0.3, {{.word = 0, .topic = 0, .weight = 2.5}}},
         table_(topics, tokens_.frequencies, priors_.word_priors, shape),
         totals_(topics),
         scratch_(topics) {
+    corpus_.documents = documents_of(tokens_);
     Rng rng(topics);
     for (std::size_t k = 0; k < topics; ++k) priors_.alpha.push_back(0.05 + rng.uniform());
     for (std::uint64_t t = 0; t < tokens_.size(); ++t) {
       tokens_.topics[t] = rng.below(1 + rng.below(topics));
-      corpus_.documents.tokens[t] = tokens_.words()[t];
       const Move arrival{tokens_.words()[t], 0, tokens_.topics[t]};
       table_.add({&arrival, 1}, totals_.data());
     }
@@ -124,7 +123,7 @@ TEST_CASE("every kernel ends in the exact posterior, with several groups and no 
   Corpus corpus = make_corpus({{0, 0}, {1}, {0}}, 2);
   const Priors priors{{0.6, 0.9, 1.4}, 0.5, {{.word = 1, .topic = 2, .weight = 0.8}}};
   const Workers workers(1);
-  Tokens tokens(3, training_words(corpus), 2, workers);
+  Tokens tokens = tokens_of(corpus);
   const Schedule schedule(tokens.offsets, {.slices = 12, .lane_tokens = 1, .group_lanes = 1});
   REQUIRE(schedule.groups() == 3);
   for (std::uint64_t slice = 0; slice < schedule.slices(); ++slice) {

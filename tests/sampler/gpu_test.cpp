@@ -5,7 +5,6 @@
 #include "checks.hpp"
 #include "polya/perplexity.hpp"
 #include "polya/train.hpp"
-#include "sampler/chain.hpp"
 #include "sampler/cuda_sweeper.hpp"
 
 namespace polya::sampler {
@@ -14,8 +13,8 @@ TEST_CASE("on a GPU, counts equal a recount after every sweep", "[.][gpu]") {
   const std::size_t topics = GENERATE(1, 7, 129, 400, 1100);
   Corpus corpus = themed_corpus(20, topics == 7 ? 70'000 : 200, 5);
   const Workers workers(1);
-  Tokens tokens(corpus.documents.size(), training_words(corpus), corpus.vocabulary.size(), workers);
-  for (std::uint64_t t = 0; t < tokens.size(); ++t) corpus.documents.tokens[t] = tokens.words()[t];
+  Tokens tokens = tokens_of(corpus);
+  corpus.documents = documents_of(tokens);
   const Priors priors{std::vector(topics, 0.1), 0.01, {{.word = 1, .topic = 0, .weight = 3}}};
   const auto sweeper = make_cuda_sweeper(tokens, priors, workers);
   for (std::uint32_t sweep = 0; sweep < 2; ++sweep) {
@@ -34,7 +33,7 @@ TEST_CASE("on a GPU, chains end in the exact posterior", "[.][gpu][slow]") {
   const Corpus corpus = make_corpus({{0, 0}, {}, {1, 0}}, 2);
   const Priors priors{{0.6, 0.9, 1.4}, 0.5, {{.word = 1, .topic = 2, .weight = 0.75}}};
   const Workers workers(1);
-  Tokens tokens(3, training_words(corpus), 2, workers);
+  Tokens tokens = tokens_of(corpus);
   const auto sweeper = make_cuda_sweeper(tokens, priors, workers);
   // Setting up is slow, so one chain is thinned until its states are as good as independent.
   const auto next_state = [&](int sample) {
@@ -51,7 +50,7 @@ TEST_CASE("on a GPU, a draw among many topics follows the conditional", "[.][gpu
   Priors priors{{}, 0.5};
   for (int k = 0; k < 1300; ++k) priors.alpha.push_back(1 + k % 7);
   const Workers workers(1);
-  Tokens tokens(1, training_words(corpus), 1, workers);
+  Tokens tokens = tokens_of(corpus);
   const auto sweeper = make_cuda_sweeper(tokens, priors, workers);
   const auto next_state = [&](int sample) {
     sweeper->sweep(priors, {}, Rng(sample));
@@ -77,9 +76,9 @@ TEST_CASE("on a GPU, one seed gives one model, which finds the planted themes as
 }
 
 TEST_CASE("on a GPU, a job that does not fit is refused with the estimate", "[.][gpu]") {
-  const Corpus corpus = make_corpus({{0, 1}}, 1);
   const Workers workers(1);
-  Tokens tokens(1, training_words(corpus), 10'000'000, workers);
+  Tokens tokens = tokens_of(make_corpus({{0, 1}}, 2));
+  tokens.frequencies.resize(10'000'000);
   CHECK_THROWS_WITH(make_cuda_sweeper(tokens, {std::vector(10'000, 0.1), 0.01}, workers),
                     ContainsSubstring("MB of the GPU's memory"));
   CHECK_THROWS_WITH(require_cuda(kMaxTopics), ContainsSubstring("at most"));

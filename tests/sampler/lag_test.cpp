@@ -2,9 +2,8 @@
 #include <cstdlib>
 
 #include "catch.hpp"
+#include "checks.hpp"
 #include "polya/load.hpp"
-#include "reference.hpp"
-#include "sampler/chain.hpp"
 #include "sampler/cpu_sweeper.hpp"
 #include "sampler/start.hpp"
 
@@ -18,8 +17,8 @@ std::vector<double> gaps(Corpus corpus, std::size_t topics, int sweeps,
   constexpr int kSeeds = 3;
   const Workers workers(0);
   const Priors priors{std::vector(topics, 0.1), 0.01};
-  Tokens tokens(corpus.documents.size(), training_words(corpus), corpus.vocabulary.size(), workers);
-  for (std::uint64_t t = 0; t < tokens.size(); ++t) corpus.documents.tokens[t] = tokens.words()[t];
+  Tokens tokens = tokens_of(corpus);
+  corpus.documents = documents_of(tokens);
   const auto reference = [&] {
     return Reference(corpus, priors, {tokens.topics.span().begin(), tokens.topics.span().end()});
   };
