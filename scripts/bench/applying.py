@@ -1,8 +1,6 @@
-"""The speed of infer, left-to-right and coherence beside MALLET and gensim, on one thread.
+"""The answers of infer, left-to-right and coherence beside those of MALLET and gensim.
 
-MALLET trains one model, and every engine is given that model. Polya and MALLET are timed as whole
-commands, MALLET on documents that it has already imported. gensim is timed in memory, without
-reading or writing. Polya's evaluate computes all three coherences and a perplexity in its time.
+MALLET trains one model, and every engine is given that model. everything.py has their speed.
 """
 
 import argparse
@@ -10,37 +8,15 @@ import importlib.util
 import json
 import os
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
-from statistics import median
-from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from common import MALLET_ENV, POLYA, ROOT, hardware, mallet_import, table, timed, write_tokens
+from calls import as_gensim
+from common import MALLET_ENV, POLYA, ROOT, mallet_import, table, timed, write_tokens
 from scoring import Floats, Split, polya_fit
 
 Row = list[object]
-
-
-def clock(work: Callable[..., Any], *arguments: object) -> tuple[float, Any]:
-    start = time.perf_counter()
-    result = work(*arguments)
-    return time.perf_counter() - start, result
-
-
-def rows_against(
-    job: str, ours: tuple[float, str], peers: dict[str, tuple[float, str] | None]
-) -> list[Row]:
-    rows: list[Row] = [[job, "Polya", f"{ours[0]:.2f}", "", ours[1]]]
-    for peer, result in peers.items():
-        if result:
-            rows.append([job, peer, f"{result[0]:.2f}", f"{result[0] / ours[0]:.1f}x", result[1]])
-        else:
-            rows.append([job, peer, "missing", "", ""])
-    return rows
 
 
 class Bench:
@@ -69,55 +45,43 @@ class Bench:
         timed([*command, "--evaluator-filename", folder / "evaluator"], MALLET_ENV)
         timed([POLYA, "import-mallet", folder / "state.gz", "-o", folder / "run"])
 
-    def polya(self, command: str, part: str, *more: object) -> tuple[float, str]:
-        words = [POLYA, command, self.folder / "run", self.folder / part, "--format", "tokens"]
-        runs = [timed([*words, "--threads", 1, *more]) for _ in range(self.options.repeats)]
-        return median(run.seconds for run in runs), runs[0].stdout
+    def polya(self, command: str, part: str, *more: object) -> str:
+        files = [self.folder / "run", self.folder / part]
+        return timed([POLYA, command, *files, "--format", "tokens", *more]).stdout
 
-    def mallet(self, command: str, part: str, *more: object) -> float:
+    def mallet(self, command: str, part: str, *more: object) -> None:
         words = [self.options.mallet, command, "--input", self.folder / f"{part}.mallet"]
-        return timed([*words, "--random-seed", 1, *more], MALLET_ENV).seconds
+        timed([*words, "--random-seed", 1, *more], MALLET_ENV)
 
     def held_out_fit(self, shares: Floats) -> str:
-        perplexity = self.split.perplexity(self.phi, shares / shares.sum(axis=1, keepdims=True))
-        return f"perplexity {perplexity:.1f}"
+        return f"{self.split.perplexity(self.phi, shares / shares.sum(axis=1, keepdims=True)):.1f}"
 
-    def gensim_infer(self) -> tuple[float, str]:
+    def gensim_infer(self) -> str:
         from gensim.corpora import Dictionary
-        from gensim.models import LdaModel
 
         words = Dictionary([self.split.words])
-        model = LdaModel(None, self.options.topics, words, alpha=self.fit.alpha, random_state=1)
-        model.expElogbeta = np.ascontiguousarray(self.phi.T, dtype=np.float32)
-        seconds, _ = clock(model.inference, [words.doc2bow(d) for d in self.split.training])
-        shares, _ = model.inference([words.doc2bow(d) for d in self.split.seen])
-        return seconds, self.held_out_fit(shares)
+        model = as_gensim(words, self.phi.T, self.fit.alpha)
+        return self.held_out_fit(model.inference([words.doc2bow(d) for d in self.split.seen])[0])
 
     def infer(self) -> list[Row]:
         output = self.folder / "shares"
         columns = range(2, 2 + self.options.topics)
-        seconds, _ = self.polya("infer", "train", "-o", output)
         self.polya("infer", "seen", "-o", output)
-        shares = np.loadtxt(output, delimiter=",", skiprows=1, usecols=columns, ndmin=2)
-        ours = seconds, self.held_out_fit(shares)
+        ours = np.loadtxt(output, delimiter=",", skiprows=1, usecols=columns, ndmin=2)
         files = ["--inferencer", self.folder / "inferencer", "--output-doc-topics", output]
-        seconds = self.mallet("infer-topics", "train", *files)
         self.mallet("infer-topics", "seen", *files)
-        mallet = seconds, self.held_out_fit(np.loadtxt(output, usecols=columns, ndmin=2))
-        peers = {"MALLET": mallet, "gensim": self.gensim_infer() if self.has_gensim else None}
-        return rows_against(f"infer, {len(self.split.training):,} documents", ours, peers)
+        mallet = np.loadtxt(output, usecols=columns, ndmin=2)
+        gensim = self.gensim_infer() if self.has_gensim else "missing"
+        return [["perplexity after infer", *map(self.held_out_fit, [ours, mallet]), gensim]]
 
     def left_to_right(self) -> list[Row]:
-        seconds, printed = self.polya("evaluate", "test", "--method", "left-to-right", "--json")
-        score = json.loads(printed)
-        ours = seconds, f"perplexity {score['perplexity']:.1f}"
+        score = json.loads(self.polya("evaluate", "test", "--method", "left-to-right", "--json"))
         files = ["--evaluator", self.folder / "evaluator", "--output-prob", self.folder / "total"]
-        seconds = self.mallet("evaluate-topics", "test", "--use-resampling", "true", *files)
-        perplexity = np.exp(-float((self.folder / "total").read_text()) / score["scored_tokens"])
-        job = f"left-to-right, {len(self.split.held_out):,} documents"
-        return rows_against(job, ours, {"MALLET": (seconds, f"perplexity {perplexity:.1f}")})
+        self.mallet("evaluate-topics", "test", "--use-resampling", "true", *files)
+        mallet = np.exp(-float((self.folder / "total").read_text()) / score["scored_tokens"])
+        return [["left-to-right perplexity", f"{score['perplexity']:.1f}", f"{mallet:.1f}", ""]]
 
-    def gensim_coherence(self, topics: list[list[str]], measure: str) -> tuple[float, str]:
+    def gensim_coherence(self, topics: list[list[str]], measure: str) -> str:
         from gensim.corpora import Dictionary
         from gensim.models import CoherenceModel
 
@@ -126,17 +90,15 @@ class Bench:
         model = CoherenceModel(
             topics=topics, texts=self.split.training, dictionary=words, **settings
         )
-        seconds, value = clock(model.get_coherence)
-        return seconds, f"{value:.4f}"
+        return f"{model.get_coherence():.4f}"
 
     def coherence(self) -> list[Row]:
-        seconds, printed = self.polya("evaluate", "train", "--json")
-        result = json.loads(printed)
+        result = json.loads(self.polya("evaluate", "train", "--json"))
         topics = [topic["words"] for topic in result["topics"]]
-        rows = []
+        rows: list[Row] = []
         for ours, theirs in [("npmi", "c_npmi"), ("c_v", "c_v"), ("umass", "u_mass")]:
-            gensim = self.gensim_coherence(topics, theirs) if self.has_gensim else None
-            rows += rows_against(theirs, (seconds, f"{result[ours]:.4f}"), {"gensim": gensim})
+            gensim = self.gensim_coherence(topics, theirs) if self.has_gensim else "missing"
+            rows.append([ours, f"{result[ours]:.4f}", "", gensim])
         return rows
 
 
@@ -148,17 +110,16 @@ def main() -> None:
     add("--topics", "-k", type=int, default=100)
     add("--sweeps", type=int, default=100, help="of the model that all engines use")
     add("--jobs", nargs="+", default=jobs, choices=jobs)
-    add("--repeats", type=int, default=3, help="of Polya's commands")
     add("--mallet", type=Path, default=os.environ.get("POLYA_MALLET"), help="its launcher")
     add("--work", type=Path, default=ROOT / "build" / "bench")
     options = parser.parse_args()
     if not options.mallet:
         raise SystemExit("skipped: MALLET trains the shared model; give --mallet or POLYA_MALLET")
-    with tempfile.TemporaryDirectory() as folder, threadpool_limits(1):
+    with tempfile.TemporaryDirectory() as folder:
         bench = Bench(options, Path(folder))
         rows = [row for job in options.jobs for row in getattr(bench, job)()]
-    print(f"{hardware()}; {bench.split.name}, K = {options.topics}\n")
-    print(table(["job", "engine", "seconds", "Polya's lead", "result"], rows))
+    print(f"{bench.split.name}, K = {options.topics}\n")
+    print(table(["", "Polya", "MALLET", "gensim"], rows))
 
 
 if __name__ == "__main__":
