@@ -25,6 +25,10 @@ struct Power {
 
 inline constexpr Power kSquareRoot{Power::kOne / 2};
 
+/// How far round the circle of weights a draw goes. It varies, so that a token can reach every
+/// topic.
+constexpr float shift_for(float uniform) { return 0.375F + uniform / 4; }
+
 /// 1 / (n_k + Vβ), to the power.
 constexpr float inverse_total(std::int64_t total, float prior_mass, Power power) {
   const float inverse = 1 / (static_cast<float>(total > 0 ? total : 0) + prior_mass);

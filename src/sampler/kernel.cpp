@@ -57,16 +57,21 @@ void sum_affinities(const WordTable& table, std::span<const WordId> words,
   for (const WordId word : words) {
     const float* cells = row_of(word);
     const float weight = by_word[word];
+    const auto add_dense = [&](const auto* counts) HWY_ATTR {
+      for (std::size_t k = 0; k < by_topic.size(); k += hn::Lanes(df)) {
+        const Floats term = hn::Mul(root(load_counts(counts + k)), hn::Set(df, weight));
+        hn::Store(hn::Add(hn::Load(df, scores + k), term), df, scores + k);
+      }
+    };
     if (const WordTable::Row row = table.rows()[word]; row.form == WordTable::Form::kSparse) {
       for (const float& cell : std::span(cells, row.entries)) {
         const auto entry = std::bit_cast<std::uint32_t>(cell);
         scores[entry >> 16] += root(static_cast<float>(entry & 0xFFFF)) * weight;
       }
-      continue;
-    }
-    for (std::size_t k = 0; k < by_topic.size(); k += hn::Lanes(df)) {
-      const Floats term = hn::Mul(root(hn::Load(df, cells + k)), hn::Set(df, weight));
-      hn::Store(hn::Add(hn::Load(df, scores + k), term), df, scores + k);
+    } else if (row.form == WordTable::Form::kShort) {
+      add_dense(as_shorts(cells));
+    } else {
+      add_dense(cells);
     }
   }
   for (std::size_t k = 0; k < by_topic.size(); k += hn::Lanes(df)) {

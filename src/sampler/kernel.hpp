@@ -49,9 +49,6 @@ constexpr std::size_t uniforms_per_token(Kernel kernel) {
   return kernel == Kernel::kSparse ? kSparseUniforms : 1;
 }
 
-/// How far round the circle to go. It varies, so that a token can reach every topic.
-constexpr float shift_for(float uniform) { return 0.375F + uniform / 4; }
-
 /// One thread's working memory.
 struct KernelScratch {
   explicit KernelScratch(std::size_t topics);

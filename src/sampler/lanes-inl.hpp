@@ -44,8 +44,10 @@ class Lanes {
     float* running;
     const float* row;
     const float* next_row;
-    std::uint32_t entries;  ///< Of a sparse row, which has at least the token's own.
-    std::uint32_t next_entries;
+    std::uint16_t entries;  ///< Of a sparse row, which has at least the token's own.
+    WordTable::Form form;
+    std::uint16_t next_entries;
+    WordTable::Form next_form;
     std::uint32_t topic;
     std::uint32_t drawn;
     float own_factor;

@@ -62,6 +62,7 @@ class SparseKernel : Lanes<kHeated, true> {
     const WordTable::Row row = rows_[words_[lane.first_token + step]];
     lane.next_row = this->cells_ + row.first_vector * kWidth;
     lane.next_entries = row.entries;
+    lane.next_form = row.form;
     __builtin_prefetch(rows_ + words_[lane.first_token + step + 1]);
 #pragma GCC unroll 3
     for (std::size_t v = 0; v < 6; v += 2) __builtin_prefetch(lane.next_row + v * kWidth);
@@ -77,6 +78,7 @@ class SparseKernel : Lanes<kHeated, true> {
       own_.in_word[l] = 0;
       own_.cell[l] = 0;
       lane.entries = lane.next_entries;
+      lane.form = lane.next_form;
       listed |= unsigned{lane.entries > 0} << l;
       look_ahead(lane, step + 1);
     }
@@ -90,12 +92,21 @@ class SparseKernel : Lanes<kHeated, true> {
   }
 
   HWY_INLINE void weigh_dense(std::size_t l) {
+    if (HWY_LIKELY(lanes_[l].form == WordTable::Form::kShort)) {
+      weigh_row(l, as_shorts(lanes_[l].row));
+    } else {
+      weigh_row(l, lanes_[l].row);
+    }
+  }
+
+  template <typename Cell>
+  HWY_INLINE void weigh_row(std::size_t l, const Cell* row) {
     const Lane& lane = lanes_[l];
-    const auto weight = [this, row = lane.row, factors = lane.factors](std::size_t k) HWY_ATTR {
-      return hn::Mul(listed_part(hn::Load(df, row + k)), hn::Load(df, factors + k));
+    const auto weight = [this, row, factors = lane.factors](std::size_t k) HWY_ATTR {
+      return hn::Mul(listed_part(load_counts(row + k)), hn::Load(df, factors + k));
     };
     sum_columns(vectors_, weight, lane.running, draws_.totals[l]);
-    own_.in_word[l] = lane.row[lane.topic];
+    own_.in_word[l] = row[lane.topic];
     own_.cell[l] = static_cast<std::int32_t>(lane.topic);
     std::fill_n(own_entry_[l], kWidth, 0.0F);
   }
@@ -171,7 +182,7 @@ class SparseKernel : Lanes<kHeated, true> {
     const std::size_t dense = lane.entries == 0 ? SIZE_MAX : 0;
     const std::size_t cell =
         draws_.find(l, lane.running, vectors_for(lane.entries) | (dense & vectors_), vectors_);
-    return (cell & dense) | (std::bit_cast<std::uint32_t>(lane.row[cell]) >> 16 & ~dense);
+    return (cell & dense) | (std::bit_cast<std::uint32_t>(lane.row[cell & ~dense]) >> 16 & ~dense);
   }
 
   // A column of a block by the kept sums, and then a topic in it. Where rounding has left a sum

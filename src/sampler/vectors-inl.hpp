@@ -42,6 +42,17 @@ struct Heat {
   }
 };
 
+HWY_INLINE Floats load_counts(const float* cells) { return hn::Load(df, cells); }
+
+HWY_INLINE Floats load_counts(const ShortCell* cells) {
+  const hn::Rebind<std::uint16_t, decltype(df)> shorts;
+  return hn::ConvertTo(df, hn::PromoteTo(di, hn::Load(shorts, cells)));
+}
+
+HWY_INLINE const ShortCell* as_shorts(const float* row) {
+  return reinterpret_cast<const ShortCell*>(row);
+}
+
 /// A float times this rounds to less than that float.
 constexpr float kLargestUniform = 1 - 0x1p-24F;
 

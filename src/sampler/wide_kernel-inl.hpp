@@ -28,11 +28,11 @@ class WideKernel : Lanes<kHeated, false> {
         this->take_out(l, step);
         look_ahead(lanes_[l], step + 1);
       }
-      for (std::size_t l = 0; l < active_; ++l) weigh(l);
+      for (std::size_t l = 0; l < active_; ++l) weigh(l, step);
       const unsigned moved = this->active_bits() & pick(visit_.uniforms + step * kGroupLanes);
       for (std::size_t l = 0; l < active_; ++l) {
         lanes_[l].factors[lanes_[l].topic] = lanes_[l].own_factor;
-        prefetch_third(lanes_[l], 2);
+        prefetch_half(lanes_[l], 1);
       }
       for (const std::size_t l : SetBits{moved})
         lanes_[l].drawn = draws_.find(l, lanes_[l].running, vectors_, vectors_);
@@ -42,26 +42,36 @@ class WideKernel : Lanes<kHeated, false> {
   }
 
  private:
-  // The processor has room for only so many loads from afar, so a row is asked for a third at a
-  // time, in different stages.
-  HWY_INLINE void prefetch_third(const Lane& lane, std::size_t third) const {
-    for (std::size_t v = 2 * third; v <= vectors_; v += 6)
+  // The processor has room for only so many loads from afar, so a row is asked for half at a time,
+  // in different stages.
+  HWY_INLINE void prefetch_half(const Lane& lane, std::size_t half) const {
+    for (std::size_t v = 2 * half; v <= row_vectors_; v += 4)
       __builtin_prefetch(lane.next_row + v * kWidth);
   }
 
   HWY_INLINE void look_ahead(Lane& lane, std::size_t step) {
-    lane.next_row = this->cells_ + this->words_[lane.first_token + step] * vectors_ * kWidth;
-    prefetch_third(lane, 0);
+    lane.next_row = this->cells_ + this->words_[lane.first_token + step] * row_vectors_ * kWidth;
+    prefetch_half(lane, 0);
   }
 
-  HWY_INLINE void weigh(std::size_t l) {
+  HWY_INLINE void weigh(std::size_t l, std::size_t step) {
     const Lane& lane = lanes_[l];
-    const auto weight = [row = lane.row, factors = lane.factors, beta = hn::Set(df, beta_),
+    if (HWY_LIKELY(as_shorts(lane.row)[lane.topic] != 0)) {
+      weigh_row(l, as_shorts(lane.row));
+    } else {
+      const WordTable::Row row = visit_.table.rows()[this->words_[lane.first_token + step]];
+      weigh_row(l, this->cells_ + row.first_vector * kWidth);
+    }
+  }
+
+  template <typename Cell>
+  HWY_INLINE void weigh_row(std::size_t l, const Cell* row) {
+    const Lane& lane = lanes_[l];
+    const auto weight = [row, factors = lane.factors, beta = hn::Set(df, beta_),
                          heat = heat_](std::size_t k) HWY_ATTR {
-      return hn::Mul(heat(hn::Add(hn::Load(df, row + k), beta)), hn::Load(df, factors + k));
+      return hn::Mul(heat(hn::Add(load_counts(row + k), beta)), hn::Load(df, factors + k));
     };
-    prefetch_third(lane, 1);
-    own_.in_word[l] = lane.row[lane.topic];
+    own_.in_word[l] = row[lane.topic];
     own_.cell[l] = static_cast<std::int32_t>(lane.topic);
     sum_columns(vectors_, weight, lane.running, draws_.totals[l]);
   }
@@ -81,6 +91,8 @@ class WideKernel : Lanes<kHeated, false> {
     }
     return moved;
   }
+
+  const std::size_t row_vectors_ = WordTable::short_vectors(visit_.conditional.topics);
 };
 
 }  // namespace polya::sampler::HWY_NAMESPACE

@@ -11,15 +11,39 @@
 namespace polya::sampler {
 namespace {
 
-constexpr std::uint64_t kMaxListedCount = 0xFFFF;
 constexpr std::size_t kMaxWideTopics = 192;
 constexpr std::uint64_t kFewCells = 1 << 22;
 constexpr std::uint64_t kMostDenseCells = 1 << 25;
 constexpr std::size_t kLookAhead = 8;
 
-std::size_t row_vectors(std::size_t topics, std::uint64_t frequency, const TableShape& shape) {
-  const bool may_be_dense = shape.all_dense() || frequency > shape.longest_list;
-  return vectors_for(may_be_dense ? topics : std::min<std::uint64_t>(topics, frequency));
+WordTable::Form first_form(std::uint64_t frequency, const TableShape& shape) {
+  using enum WordTable::Form;
+  if (frequency >= shape.float_limit) return kExact;
+  if (frequency >= shape.short_limit || shape.kernel == Kernel::kNarrow) return kFloat;
+  return shape.all_dense() || frequency > shape.longest_list ? kShort : kSparse;
+}
+
+// The room that a word needs apart from the wide kernel's 16-bit rows. With the sparse kernel it
+// is enough for the longest list that the word can have.
+std::size_t own_vectors(WordTable::Form form, std::size_t topics, std::uint64_t frequency,
+                        const TableShape& shape) {
+  if (form >= WordTable::Form::kFloat) return vectors_for(topics);
+  if (shape.all_dense()) return 0;
+  const std::size_t list = vectors_for(std::min<std::uint64_t>(topics, frequency));
+  return form == WordTable::Form::kSparse ? list : std::max(list, WordTable::short_vectors(topics));
+}
+
+std::uint64_t shared_vectors(std::size_t topics, std::size_t words, const TableShape& shape) {
+  return shape.kernel == Kernel::kWide ? words * WordTable::short_vectors(topics) : 0;
+}
+
+template <typename Cell>
+std::size_t count_used(std::size_t vectors, Cell cell) {
+  std::array<std::uint16_t, kWidth> used{};  // By column, which compilers make vectors of.
+  for (std::size_t v = 0; v < vectors; ++v) {
+    for (std::size_t c = 0; c < kWidth; ++c) used[c] += cell(v * kWidth + c) != 0 ? 1 : 0;
+  }
+  return std::accumulate(used.begin(), used.end(), std::size_t{0});
 }
 
 void change_float(std::uint32_t& cell, float change) {
@@ -57,9 +81,9 @@ TableShape table_shape(std::size_t topics, std::size_t vocabulary, std::uint64_t
 
 std::uint64_t WordTable::bytes(std::size_t topics, std::span<const std::uint64_t> frequencies,
                                const TableShape& shape) {
-  std::uint64_t vectors = 0;
+  std::uint64_t vectors = shared_vectors(topics, frequencies.size(), shape);
   for (const std::uint64_t frequency : frequencies)
-    vectors += row_vectors(topics, frequency, shape);
+    vectors += own_vectors(first_form(frequency, shape), topics, frequency, shape);
   return vectors * kWidth * sizeof(float) + frequencies.size() * sizeof(Row);
 }
 
@@ -70,28 +94,27 @@ WordTable::WordTable(std::size_t topics, std::span<const std::uint64_t> frequenc
     exact_[prior.word].resize(topics);
     exact_[prior.word][prior.topic].prior = prior.weight;
   }
-  std::uint64_t vectors = 0;
+  std::uint64_t vectors = shared_vectors(topics, frequencies.size(), shape);
   rows_.reserve(frequencies.size());
   for (WordId word = 0; word < frequencies.size(); ++word) {
-    const std::uint64_t frequency = frequencies[word];
-    if (frequency >= shape.float_limit) exact_[word].resize(topics);
-    const bool dense = shape.all_dense() || frequency > kMaxListedCount;
-    Form form = exact_.contains(word) ? Form::kExact : dense ? Form::kDense : Form::kSparse;
-    if (form == Form::kSparse && frequency > shape.longest_list) {
-      changeable_.push_back(word);
-      form = Form::kDense;
-    }
-    rows_.push_back({static_cast<std::uint32_t>(vectors), 0, form});
-    vectors += form == Form::kSparse ? row_vectors(topics, frequency, shape) : vectors_for(topics);
+    const Form form = exact_.contains(word) ? Form::kExact : first_form(frequencies[word], shape);
+    if (form == Form::kExact) exact_[word].resize(topics);
+    const bool shared = form == Form::kShort && shape.all_dense();
+    if (form == Form::kShort && !shared) changeable_.push_back(word);
+    rows_.push_back(
+        {static_cast<std::uint32_t>(shared ? word * short_vectors(topics) : vectors), 0, form});
+    vectors += own_vectors(form, topics, frequencies[word], shape);
     if (vectors > std::numeric_limits<std::uint32_t>::max()) {
       throw InputError("the word-topic counts pass 128 GiB; use fewer topics or fewer words");
     }
   }
   cells_ = Pages<std::uint32_t>((vectors + 1) * kWidth);
   for (WordId word = 0; word < words(); ++word) {
-    if (rows_[word].form != Form::kSparse) continue;
-    std::fill_n(cells_of(rows_[word]), row_vectors(topics, frequencies[word], shape) * kWidth,
-                padding());
+    const Row row = rows_[word];
+    if (shape.all_dense() || row.form >= Form::kFloat) continue;
+    std::fill(cells_of(row) + (row.form == Form::kShort ? short_vectors(topics) * kWidth : 0),
+              cells_of(row) + own_vectors(row.form, topics, frequencies[word], shape) * kWidth,
+              padding());
   }
   for (const WordPrior& prior : word_priors) change_exact(prior.word, prior.topic, 0);
 }
@@ -102,23 +125,18 @@ std::uint32_t WordTable::listed_count(Row row, TopicId topic) const {
   return place < row.entries && list[place] >> 16 == topic ? list[place] & 0xFFFF : 0;
 }
 
-std::uint64_t WordTable::count(WordId word, TopicId topic) const {
-  if (rows_[word].form == Form::kExact) return exact_.at(word)[topic].count;
-  return static_cast<std::uint64_t>(cell(word, topic));
-}
-
 std::size_t WordTable::topics_in(WordId word) const {
   const Row row = rows_[word];
   if (row.form == Form::kSparse) return row.entries;
   if (row.form == Form::kExact) {
     return std::ranges::count_if(exact_.at(word), [](ExactCell cell) { return cell.count > 0; });
   }
-  std::array<std::uint32_t, kWidth> used{};  // By column, which compilers make vectors of.
-  for (std::size_t v = 0; v < vectors_for(topics_); ++v) {
-    const std::uint32_t* cells = cells_of(row) + v * kWidth;
-    for (std::size_t c = 0; c < kWidth; ++c) used[c] += cells[c] != 0 ? 1 : 0;
+  if (row.form == Form::kShort) {
+    return count_used(short_vectors(topics_) * 2,
+                      [cells = shorts_of(row)](std::size_t k) { return cells[k]; });
   }
-  return std::accumulate(used.begin(), used.end(), std::size_t{0});
+  return count_used(vectors_for(topics_),
+                    [cells = cells_of(row)](std::size_t k) { return cells[k]; });
 }
 
 void WordTable::change_exact(WordId word, TopicId topic, int change) {
@@ -144,30 +162,52 @@ void WordTable::list_erase(Row& row, std::size_t place) {
   list[--row.entries] = padding();
 }
 
+inline void WordTable::add_dense(WordId word, TopicId topic, int change) {
+  if (const Row row = rows_[word]; row.form == Form::kShort) {
+    shorts_of(row)[topic] += change;
+  } else if (row.form == Form::kFloat) {
+    change_float(cells_of(row)[topic], static_cast<float>(change));
+  } else {
+    change_exact(word, topic, change);
+  }
+}
+
 void WordTable::add(std::span<const Move> arrivals, std::int64_t* totals) {
   for (const Move& arrival : arrivals) {
     ++totals[arrival.to];
-    Row& row = rows_[arrival.word];
-    std::uint32_t* cells = cells_of(row);
-    if (row.form == Form::kDense) {
-      change_float(cells[arrival.to], 1);
-    } else if (row.form == Form::kExact) {
-      change_exact(arrival.word, arrival.to, 1);
+    if (Row& row = rows_[arrival.word]; row.form == Form::kSparse) {
+      list_add(row, places_in<1>({cells_of(row), row.entries}, {arrival.to})[0], arrival.to);
     } else {
-      list_add(row, places_in<1>({cells, row.entries}, {arrival.to})[0], arrival.to);
+      add_dense(arrival.word, arrival.to, 1);
     }
   }
 }
 
 void WordTable::apply(std::span<const Move> moves, std::int64_t* totals) {
-  if (shape_.all_dense() && exact_.empty()) {
+  for (const Move move : moves) {
+    --totals[move.from];
+    ++totals[move.to];
+  }
+  if (shape_.kernel == Kernel::kNarrow && exact_.empty()) {
     const std::size_t stride = vectors_for(topics_) * kWidth;
     std::uint32_t* cells = cells_.data();
     for (const auto [word, from, to] : moves) {
       change_float(cells[word * stride + from], -1);
       change_float(cells[word * stride + to], 1);
-      --totals[from];
-      ++totals[to];
+    }
+    return;
+  }
+  if (shape_.kernel == Kernel::kWide) {
+    const std::size_t stride = short_vectors(topics_) * 2 * kWidth;
+    ShortCell* shorts = shorts_of({});
+    for (const auto [word, from, to] : moves) {
+      if (ShortCell* row = shorts + word * stride; row[from] != 0) [[likely]] {
+        --row[from];
+        ++row[to];
+      } else {
+        add_dense(word, from, -1);
+        add_dense(word, to, 1);
+      }
     }
     return;
   }
@@ -175,21 +215,15 @@ void WordTable::apply(std::span<const Move> moves, std::int64_t* totals) {
     const Move ahead = moves[std::min(i + kLookAhead, moves.size() - 1)];
     const Row row_ahead = rows_[ahead.word];
     const bool listed = row_ahead.form == Form::kSparse;
-    __builtin_prefetch(cells_of(row_ahead) + (listed ? 0 : ahead.from), 1);
-    __builtin_prefetch(cells_of(row_ahead) + (listed ? row_ahead.entries : ahead.to), 1);
+    __builtin_prefetch(shorts_of(row_ahead) + (listed ? 0 : ahead.from), 1);
+    __builtin_prefetch(shorts_of(row_ahead) + (listed ? 2 * row_ahead.entries : ahead.to), 1);
 
     const auto [word, from, to] = moves[i];
-    --totals[from];
-    ++totals[to];
-    Row& row = rows_[word];
-    std::uint32_t* cells = cells_of(row);
-    if (row.form == Form::kDense) {
-      change_float(cells[from], -1);
-      change_float(cells[to], 1);
-    } else if (row.form == Form::kExact) {
-      change_exact(word, from, -1);
-      change_exact(word, to, 1);
+    if (Row& row = rows_[word]; row.form != Form::kSparse) {
+      add_dense(word, from, -1);
+      add_dense(word, to, 1);
     } else {
+      std::uint32_t* cells = cells_of(row);
       auto [left, entered] = places_in<2>({cells, row.entries}, {from, to});
       if ((--cells[left] & 0xFFFF) == 0) {
         list_erase(row, left);
@@ -201,14 +235,13 @@ void WordTable::apply(std::span<const Move> moves, std::int64_t* totals) {
 }
 
 void WordTable::reshape(WordId begin, WordId end) {
-  const std::size_t stride = vectors_for(topics_) * kWidth;
   std::vector<std::uint32_t> list;
   for (auto word = std::ranges::lower_bound(changeable_, begin);
        word != changeable_.end() && *word < end; ++word) {
     Row& row = rows_[*word];
     std::uint32_t* cells = cells_of(row);
     const std::size_t used = topics_in(*word);
-    const Form form = used > shape_.longest_list ? Form::kDense : Form::kSparse;
+    const Form form = used > shape_.longest_list ? Form::kShort : Form::kSparse;
     if (form == row.form) continue;
 
     list.clear();
@@ -217,13 +250,14 @@ void WordTable::reshape(WordId begin, WordId end) {
     });
     row.form = form;
     row.entries = form == Form::kSparse ? static_cast<std::uint16_t>(used) : 0;
+    // Past the room of a 16-bit row, the cells have always been padding.
+    const std::size_t room = std::max(short_vectors(topics_), vectors_for(list.size())) * kWidth;
+    std::fill_n(cells, room, padding());
     if (form == Form::kSparse) {
-      std::fill(std::ranges::copy(list, cells).out, cells + stride, padding());
+      std::ranges::copy(list, cells);
     } else {
-      std::fill_n(cells, stride, 0);
-      for (const std::uint32_t entry : list) {
-        change_float(cells[entry >> 16], static_cast<float>(entry & 0xFFFF));
-      }
+      std::fill_n(cells, short_vectors(topics_) * kWidth, 0);
+      for (const std::uint32_t entry : list) shorts_of(row)[entry >> 16] = entry & 0xFFFF;
     }
   }
 }

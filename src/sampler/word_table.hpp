@@ -20,6 +20,9 @@ inline constexpr std::size_t kWidth = 8;
 
 constexpr std::size_t vectors_for(std::size_t cells) { return (cells + kWidth - 1) / kWidth; }
 
+/// A cell of a row of 16 bits, whose memory serves for other forms of row too.
+using ShortCell [[gnu::may_alias]] = std::uint16_t;
+
 /// A token's change of topic.
 struct Move {
   WordId word;
@@ -30,29 +33,29 @@ struct Move {
 /// The first two read dense rows only, which they find without a look-up.
 enum class Kernel : std::uint8_t { kNarrow, kWide, kSparse };
 
-inline constexpr std::size_t kMaxNarrowTopics = 40;
+inline constexpr std::size_t kMaxNarrowTopics = 32;
 
 struct TableShape {
   Kernel kernel = Kernel::kWide;
   bool all_dense() const { return kernel != Kernel::kSparse; }
   /// For the sparse kernel, a word in more topics than this has a dense row.
   std::size_t longest_list = 0;
+  /// A word with this many tokens has a row of floats.
+  std::uint64_t short_limit = std::uint64_t{1} << 16;
   /// A float counts no further; a word with this many tokens keeps its counts in integers too.
   std::uint64_t float_limit = std::uint64_t{1} << 24;
 };
 
 TableShape table_shape(std::size_t topics, std::size_t vocabulary, std::uint64_t tokens);
 
-/// A dense row has a float for each topic. A sparse row lists `topic << 16 | count` for the topics
+/// A dense row has a cell for each topic: 16 bits if the word is rare enough, which halves the wait
+/// for memory, or else a float. A sparse row lists `topic << 16 | count` for the topics
 /// that the word has, rising, padded with a count of 0 in the topic past the last. Which form a
 /// row has follows from its counts when a sweep starts, never from their history.
 class WordTable {
  public:
-  enum class Form : std::uint16_t {
-    kSparse,
-    kDense,
-    kExact
-  };  // Exact is dense, backed by integers.
+  /// Exact is float, backed by integers.
+  enum class Form : std::uint16_t { kSparse, kShort, kFloat, kExact };
 
   struct Row {
     std::uint32_t first_vector;
@@ -75,13 +78,21 @@ class WordTable {
   const Row* rows() const { return rows_.data(); }
   const float* floats() const { return reinterpret_cast<const float*>(cells_.data()); }
 
+  /// The wide kernel finds a word's 16-bit row at this many vectors times its number. That row is
+  /// all 0 if the word has floats instead.
+  static std::size_t short_vectors(std::size_t topics) { return (vectors_for(topics) + 1) / 2; }
+
   /// The count as the kernel sees it: rounded, and with the word's own prior.
   float cell(WordId word, TopicId topic) const {
     const Row row = rows_[word];
     if (row.form == Form::kSparse) return static_cast<float>(listed_count(row, topic));
+    if (row.form == Form::kShort) return shorts_of(row)[topic];
     return std::bit_cast<float>(cells_of(row)[topic]);
   }
-  std::uint64_t count(WordId word, TopicId topic) const;
+  std::uint64_t count(WordId word, TopicId topic) const {
+    if (rows_[word].form == Form::kExact) return exact_.at(word)[topic].count;
+    return static_cast<std::int32_t>(cell(word, topic));
+  }
 
   /// How many of the word's counts are not zero.
   std::size_t topics_in(WordId word) const;
@@ -105,26 +116,34 @@ class WordTable {
       }
       return;
     }
-    // A branch for each cell would be mispredicted, so the non-zero ones are collected first.
-    constexpr std::size_t kBlock = 128;
-    TopicId used[kBlock];
-    for (std::size_t first = 0; first < topics_; first += kBlock) {
-      std::size_t found = 0;
-      for (std::size_t topic = first; topic < std::min(topics_, first + kBlock); ++topic) {
-        used[found] = static_cast<TopicId>(topic);
-        found += cells[topic] != 0 ? 1 : 0;
-      }
-      for (const TopicId topic : std::span(used, found)) {
-        if (row.form == Form::kDense) {
-          visit(topic, static_cast<std::int32_t>(std::bit_cast<float>(cells[topic])));
-        } else if (const std::uint64_t exact = count(word, topic); exact > 0) {
-          visit(topic, exact);
-        }
-      }
+    if (row.form == Form::kShort) {
+      const ShortCell* shorts = shorts_of(row);
+      for_each_used([=](std::size_t k) { return shorts[k] != 0; },
+                    [&](TopicId topic) { visit(topic, std::uint64_t{shorts[topic]}); });
+      return;
     }
+    for_each_used([=](std::size_t k) { return cells[k] != 0; },
+                  [&](TopicId topic) {
+                    if (const std::uint64_t exact = count(word, topic)) visit(topic, exact);
+                  });
   }
 
  private:
+  // A branch for each cell would be mispredicted, so the non-zero ones are collected first.
+  template <typename IsUsed, typename Visit>
+  void for_each_used(IsUsed is_used, Visit visit) const {
+    constexpr std::size_t kBatch = 128;
+    TopicId used[kBatch];
+    for (std::size_t first = 0; first < topics_; first += kBatch) {
+      std::size_t found = 0;
+      for (std::size_t topic = first; topic < std::min(topics_, first + kBatch); ++topic) {
+        used[found] = static_cast<TopicId>(topic);
+        found += is_used(topic) ? 1 : 0;
+      }
+      for (const TopicId topic : std::span(used, found)) visit(topic);
+    }
+  }
+
   /// The float of such a cell is the count plus the word's own prior, rounded.
   struct ExactCell {
     std::uint64_t count = 0;
@@ -133,10 +152,15 @@ class WordTable {
 
   std::uint32_t* cells_of(Row row) { return cells_.data() + row.first_vector * kWidth; }
   const std::uint32_t* cells_of(Row row) const { return cells_.data() + row.first_vector * kWidth; }
+  ShortCell* shorts_of(Row row) { return reinterpret_cast<ShortCell*>(cells_of(row)); }
+  const ShortCell* shorts_of(Row row) const {
+    return reinterpret_cast<const ShortCell*>(cells_of(row));
+  }
   std::uint32_t padding() const { return static_cast<std::uint32_t>(topics_) << 16; }
 
   std::uint32_t listed_count(Row row, TopicId topic) const;
   void change_exact(WordId word, TopicId topic, int change);
+  void add_dense(WordId word, TopicId topic, int change);
   void list_add(Row& row, std::size_t place, TopicId topic);
   void list_erase(Row& row, std::size_t place);
 

@@ -1,5 +1,6 @@
 // The schedule, the table of counts and the rounds of parallel work.
 #include <atomic>
+#include <map>
 #include <numeric>
 
 #include "catch.hpp"
@@ -71,6 +72,36 @@ TEST_CASE("a word-topic count goes on past 2^24") {
   CHECK(table.count(0, 1) == kCount - 1);
   CHECK(table.count(0, 0) == 1);
   CHECK(totals[1] == kCount - 1);
+}
+
+TEST_CASE("rows keep their counts through every change of form") {
+  constexpr std::size_t kTopics = 70;
+  const TableShape shape = GENERATE(TableShape{Kernel::kNarrow}, TableShape{Kernel::kWide, 0, 90},
+                                    TableShape{Kernel::kSparse, 5, 90, 200});
+  const std::uint64_t frequencies[] = {1, 5, 6, 9, 40, 89, 90, 200};
+  WordTable table(kTopics, frequencies, {}, shape);
+  std::vector<std::int64_t> totals(kTopics);
+  std::vector<Move> tokens;
+  for (WordId word = 0; word < std::size(frequencies); ++word)
+    tokens.insert(tokens.end(), frequencies[word], {word, 0, 0});
+  table.add(tokens, totals.data());
+  Rng rng(1);
+  for (int round = 0; round < 200; ++round) {
+    const std::size_t reach = 1 + rng.below(1 + rng.below(kTopics));
+    std::vector truth(table.words(), std::map<TopicId, std::uint64_t>());
+    for (Move& token : tokens) {
+      token.from = std::exchange(token.to, kTopics - 1 - rng.below(reach));
+      ++truth[token.word][token.to];
+    }
+    table.apply(tokens, totals.data());
+    if (rng.below(2) == 0) table.reshape(0, table.words());
+    std::vector found(table.words(), std::map<TopicId, std::uint64_t>());
+    for (WordId word = 0; word < table.words(); ++word) {
+      table.for_each_count(word, [&](TopicId k, std::uint64_t n) { found[word][k] = n; });
+      REQUIRE(table.topics_in(word) == truth[word].size());
+    }
+    REQUIRE(found == truth);
+  }
 }
 
 TEST_CASE("repeats of a word are placed apart, and every place is used once") {

@@ -13,11 +13,13 @@ namespace polya::sampler {
 
 namespace {
 
-const std::vector<TableShape> kKernels = {{.kernel = Kernel::kNarrow},
-                                          {.kernel = Kernel::kWide},
-                                          {.kernel = Kernel::kWide, .float_limit = 2},
-                                          {.kernel = Kernel::kSparse, .longest_list = 1000},
-                                          {.kernel = Kernel::kSparse, .longest_list = 1}};
+const std::vector<TableShape> kKernels = {
+    {.kernel = Kernel::kNarrow},
+    {.kernel = Kernel::kWide},
+    {.kernel = Kernel::kWide, .short_limit = 2, .float_limit = 200},
+    {.kernel = Kernel::kSparse, .longest_list = 1000},
+    {.kernel = Kernel::kSparse, .longest_list = 1},
+    {.kernel = Kernel::kSparse, .short_limit = 2}};
 
 using Uniforms = std::array<float, kSparseUniforms>;
 
