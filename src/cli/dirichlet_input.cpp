@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
 #include <string>
@@ -12,6 +11,7 @@
 #include "corpus/read/csv_records.hpp"
 #include "corpus/unicode.hpp"
 #include "polya/error.hpp"
+#include "support/parse_number.hpp"
 
 namespace polya::cli {
 namespace {
@@ -24,19 +24,16 @@ Cells split(std::string_view line) {
   const auto* const delimiter = std::ranges::find_first_of(kDelimiters, line);
   const bool spaced = delimiter == kDelimiters.end();
   CsvRecord record;
-  CsvRecords({{std::string(line), 1}}, nullptr, spaced ? ' ' : *delimiter).next(record);
+  CsvRecords records({{std::string(line), 1}}, nullptr, spaced ? ' ' : *delimiter);
+  if (const std::string fault = CsvRecords::fault(records.next(record)); !fault.empty()) {
+    throw InputError(fmt::format("in '{}': {}", opening(line, 40), fault));
+  }
   record.cells.resize(record.reach());
   if (spaced) std::erase(record.cells, "");
   return record.cells;
 }
 
-std::optional<double> number_in(std::string_view cell) {
-  cell = trim(cell);
-  double value = 0;
-  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
-  if (error != std::errc() || end != cell.data() + cell.size()) return std::nullopt;
-  return value;
-}
+std::optional<double> number_in(std::string_view cell) { return parse_number<double>(trim(cell)); }
 
 // A data frame's header has an empty first cell, and may number its columns.
 bool is_heading(const Cells& cells) {

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <unordered_map>
 
+#include "corpus/read/counts.hpp"
 #include "corpus/read/text_stream.hpp"
 #include "corpus/unicode.hpp"
 #include "dirichlet/polya_likelihood.hpp"
@@ -12,18 +12,10 @@
 #include "polya/interrupt.hpp"
 #include "polya/mallet.hpp"
 #include "report/selection.hpp"
+#include "support/parse_number.hpp"
 
 namespace polya {
 namespace {
-
-/// An empty document has no line, so a wild number could otherwise fill the memory with them.
-constexpr std::size_t kMostEmptyDocuments = 10'000'000;
-
-template <typename Number>
-bool parse(std::string_view text, Number& value) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size();
-}
 
 class StateReader {
  public:
@@ -62,8 +54,8 @@ class StateReader {
     line.remove_prefix(label.size());
     std::vector<double> values;
     for (std::string_view field = take_token(line); !field.empty(); field = take_token(line)) {
-      double& value = values.emplace_back();
-      if (!parse(field, value) || !std::isfinite(value) || value <= 0) {
+      const double value = values.emplace_back(parse_number<double>(field).value_or(0));
+      if (!std::isfinite(value) || value <= 0) {
         lines_.fail(fmt::format("a prior must be a positive number, not '{}'", field));
       }
     }
@@ -75,11 +67,13 @@ class StateReader {
   void read_token(std::string_view line) {
     fields_.clear();
     while (!line.empty()) fields_.push_back(take_token(line));
-    std::size_t document = 0;
-    std::size_t topic = 0;
-    if (fields_.size() < 6 || !parse(fields_.front(), document) || !parse(fields_.back(), topic)) {
+    const std::optional<std::size_t> first = number_at(0);
+    const std::optional<std::size_t> last = number_at(fields_.size() - 1);
+    if (fields_.size() < 6 || !first || !last) {
       lines_.fail("expected the six fields doc, source, pos, typeindex, type and topic");
     }
+    const std::size_t document = *first;
+    const std::size_t topic = *last;
     if (topic >= state_.model.topics()) {
       lines_.fail(
           fmt::format("topic {} is not one of the header's {}", topic, state_.model.topics()));
@@ -89,17 +83,17 @@ class StateReader {
 
     const std::size_t position = documents.tokens.size() - documents.offsets.back();
     for (std::size_t at = fields_.size() - 4; at >= 2; --at) {
-      std::size_t stated = 0;
-      std::size_t type = 0;
-      if (!parse(fields_[at], stated) || stated != position || !parse(fields_[at + 1], type)) {
-        continue;
-      }
+      if (number_at(at) != position || !number_at(at + 1)) continue;
       if (position == 0) source_ = joined(1, at - 1);
       documents.tokens.push_back(word_id(joined(at + 2, fields_.size() - 2)));
       state_.assignments.push_back(static_cast<TopicId>(topic));
       return;
     }
     lines_.fail(fmt::format("expected position {} of document {}", position, document));
+  }
+
+  std::optional<std::size_t> number_at(std::size_t field) const {
+    return parse_number<std::size_t>(fields_[field]);
   }
 
   std::string joined(std::size_t first, std::size_t last) const {
@@ -115,7 +109,7 @@ class StateReader {
   void go_to_document(std::size_t document) {
     const std::size_t current = state_.corpus.documents.size();
     if (document < current) lines_.fail("the documents are out of order");
-    if (document - current - 1 > kMostEmptyDocuments - empty_documents_) {
+    if (document - current - 1 > kMaxEmptyDocuments - empty_documents_) {
       lines_.fail(fmt::format("document {} comes after too many empty ones", document));
     }
     empty_documents_ += document - current - 1;

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <limits>
 #include <map>
@@ -15,6 +14,7 @@
 
 #include "corpus/unicode.hpp"
 #include "polya/error.hpp"
+#include "support/parse_number.hpp"
 
 namespace polya {
 namespace {
@@ -25,10 +25,8 @@ constexpr double kLast = std::numeric_limits<double>::infinity();
 
 /// Numbers sort by value, and before words.
 double number_in(std::string_view text) {
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  const bool whole = error == std::errc() && end == text.data() + text.size();
-  return whole && std::isfinite(value) ? value : kLast;
+  const double value = parse_number<double>(text).value_or(kLast);
+  return std::isfinite(value) ? value : kLast;
 }
 
 }  // namespace

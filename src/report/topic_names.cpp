@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "corpus/unicode.hpp"
 #include "polya/error.hpp"
 #include "polya/input.hpp"
+#include "support/parse_number.hpp"
 
 namespace polya {
 namespace {
@@ -34,11 +34,9 @@ std::size_t parse_topic(const Model& model, std::string_view text) {
   constexpr std::string_view kPrefix = "topic_";
   std::string_view digits = text.substr(text.starts_with(kPrefix) ? kPrefix.size() : 0);
   if (digits.ends_with(".0")) digits.remove_suffix(2);  // As a data frame may write it.
-  std::size_t topic = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), topic);
-  if (error == std::errc() && end == digits.data() + digits.size()) {
-    check_topic(model, topic);
-    return topic;
+  if (const auto topic = parse_number<std::size_t>(digits)) {
+    check_topic(model, *topic);
+    return *topic;
   }
   const std::vector<std::string>& names = model.topic_names;
   if (text.empty() || std::ranges::count(names, text) != 1) {

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <cstdlib>
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -8,24 +6,20 @@
 #include "helpers.hpp"
 #include "polya/encoder.hpp"
 #include "polya/error.hpp"
+#include "scratch_folder.hpp"
 
 namespace polya::testing {
 namespace fs = std::filesystem;
 
 namespace {
 
-class Folder {
+class Folder : public ScratchFolder {
  public:
-  Folder() { fs::create_directories(path); }
-  ~Folder() { fs::remove_all(path); }
-
   fs::path write(const std::string& name, const std::string& bytes) const {
-    fs::create_directories((path / name).parent_path());
-    std::ofstream(path / name, std::ios::binary) << bytes;
-    return path / name;
+    fs::create_directories((*this / name).parent_path());
+    put_bytes(*this / name, bytes);
+    return *this / name;
   }
-
-  const fs::path path = fs::temp_directory_path() / ("polya-corpus-" + std::to_string(getpid()));
 };
 
 /// Each record as "id|text|name=value|...".
@@ -67,6 +61,8 @@ TEST_CASE("quotes in tables") {
         Strings{"|two\nlines \"here\"|n=1", "|5\" disk|n=2"});
   CHECK(read("a.tsv", "n\ttext\n1\t\"Open quote\n2\t\"Yes\", she said\n3\t\"a\tb\"\n") ==
         Strings{"|\"Open quote|n=1", "|\"Yes\", she said|n=2", "|a\tb|n=3"});
+  CHECK(read("a.csv", "n;text\r1;\"two\nlines\"\r2;fig\r") ==
+        Strings{"|two\nlines|n=1", "|fig|n=2"});
   CHECK(read("a.csv", "Notes\ntext\npear\n\n\"\"\nplum, ripe\n") ==
         Strings{"|pear", "|", "|plum, ripe"});
   const std::string long_text(3 << 20, 'x');
@@ -121,6 +117,8 @@ TEST_CASE("JSON by the line, as an array, or spread over lines") {
   CHECK(read("a.json", "\n[\n" + a + ",\n{\n" + b + "\n]\n") == expected);
   CHECK(read("unnamed", a + "\n{" + b) == expected);
   CHECK(read("a.json", "{\n" + b) == Strings{expected[1]});
+  CHECK(read("a.json", "{\"text\": \"pear\",\n\"n\": -Infinity}") == Strings{"|pear|n=-Infinity"});
+  CHECK(read("a.json", "[ ]").empty());
   CHECK(read("a.json", R"(["pear", null])") == Strings{"|pear", "|"});
   CHECK(read("a.jsonl", "[\"red\", \"pear\"]\n[\"plum\"]") == Strings{"|red pear ", "|plum "});
 }
@@ -139,15 +137,15 @@ TEST_CASE("a folder is read in order, without its hidden files") {
        {"z.txt", "b/c/two.TXT", "b/one", ".hidden", ".git/config", "Thumbs.db"}) {
     folder.write(name, "pear");
   }
-  fs::create_directory_symlink(folder.path, folder.path / "b/loop");
-  CHECK(records_of({folder.path}) ==
+  fs::create_directory_symlink(folder.path(), folder / "b/loop");
+  CHECK(records_of({folder.path()}) ==
         Strings{"b/c/two.TXT|pear|folder=b/c", "b/one|pear|folder=b", "z.txt|pear|folder="});
-  CHECK(records_of({folder.path / "b/c/"}) == Strings{"two.TXT|pear"});
-  CHECK(records_of({folder.path / "z.txt", folder.write("y.txt", "")}) ==
+  CHECK(records_of({folder / "b/c/"}) == Strings{"two.TXT|pear"});
+  CHECK(records_of({folder / "z.txt", folder.write("y.txt", "")}) ==
         Strings{"z.txt|pear", "y.txt|"});
   folder.write("list.csv", "text\nplum");
-  CHECK_THROWS_WITH(records_of({folder.path}), ContainsSubstring("--format"));
-  CHECK(records_of({folder.path}, {.format = "csv"}) == Strings{"|plum"});
+  CHECK_THROWS_WITH(records_of({folder.path()}), ContainsSubstring("--format"));
+  CHECK(records_of({folder.path()}, {.format = "csv"}) == Strings{"|plum"});
 }
 
 TEST_CASE("bad input is refused with its line and a remedy") {
@@ -167,6 +165,7 @@ TEST_CASE("bad input is refused with its line and a remedy") {
           {"a.jsonl", "{\"text\": \"\\udc00\"}", 1, "surrogate"},
           {"a.jsonl", "{\"text\": " + std::string(100'000, '['), 1, "nested"},
           {"a.json", "[\n{\"text\": \"a\\nb\"},\n{\"text\": \"c\"}", 3, "cut off"},
+          {"a.json", "[" + std::string(70'000, '\n') + "1,\n{]\n\n", 70'002, "bad JSON"},
           {"ap.dat", "2 0:2 1:1\n1 5:1\n", 1, "--format"},
       }));
   CHECK_THROWS_WITH(read(name, bytes),
@@ -186,7 +185,7 @@ TEST_CASE("a saved corpus comes back whole, and is an input") {
       folder.write("a.csv", "text,year\npear plum fig,1990\n,1991\npear kiwi,\n");
   const LoadOptions options{.text = {.stem = true, .chunk = 2}, .holdout = 0.3};
   const Corpus saved = load_corpus(*open_files({table}), options).corpus;
-  const fs::path file = folder.path / "saved";
+  const fs::path file = folder / "saved";
   save_corpus(saved, file);
   const Corpus back = read_corpus(file);
   CHECK(back.text == saved.text);
@@ -213,8 +212,8 @@ TEST_CASE("a corpus file is checked even under a valid checksum") {
   SECTION("a held-out row") { corpus.held_out = {2}; }
   SECTION("a setting") { corpus.text.min_length = -1; }
   SECTION("an encoding") { corpus.vocabulary = Vocabulary({"pear", "\xFF"}); }
-  save_corpus(corpus, folder.path / "bad");
-  CHECK_THROWS_AS(read_corpus(folder.path / "bad"), InputError);
+  save_corpus(corpus, folder / "bad");
+  CHECK_THROWS_AS(read_corpus(folder / "bad"), InputError);
 }
 
 }  // namespace polya::testing

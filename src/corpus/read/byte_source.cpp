@@ -1,6 +1,5 @@
 #include "corpus/read/byte_source.hpp"
 
-#include <fmt/core.h>
 #include <zstd.h>
 
 #include <algorithm>
@@ -8,14 +7,12 @@
 #include <boost/iostreams/filter/gzip.hpp>
 #include <boost/iostreams/filter/lzma.hpp>
 #include <boost/iostreams/read.hpp>
-#include <cerrno>
 #include <cstdio>
 #include <string_view>
-#include <system_error>
 #include <utility>
 
 #include "corpus/unicode.hpp"
-#include "polya/error.hpp"
+#include "support/file_handle.hpp"
 
 namespace polya {
 namespace {
@@ -33,7 +30,7 @@ class File : public ByteSource {
         file_(path == "-" ? stdin : std::fopen(path.c_str(), "rb"),
               [](std::FILE* file) { return file == stdin ? 0 : std::fclose(file); }),
         head_(kMagicBytes, '\0') {
-    if (!file_) fail();
+    if (!file_) throw_file_error("read", name_);
     head_.resize(read_on(head_.data(), head_.size()));
   }
 
@@ -49,13 +46,8 @@ class File : public ByteSource {
  private:
   std::size_t read_on(char* out, std::size_t size) {
     const std::size_t got = std::fread(out, 1, size, file_.get());
-    if (std::ferror(file_.get()) != 0) fail();
+    if (std::ferror(file_.get()) != 0) throw_file_error("read", name_);
     return got;
-  }
-
-  [[noreturn]] void fail() const {
-    const std::string cause = std::generic_category().message(errno);
-    throw FileError(fmt::format("cannot read {}: {}", name_, cause));
   }
 
   std::string name_;
@@ -93,6 +85,12 @@ class Unpacker : public ByteSource {
         ended_ = got < 0;
         if (!ended_) done += got;
       }
+    } catch (const io::lzma_error& error) {
+      constexpr int kMemoryLimitError = 6;  // liblzma's. Boost sets the limit at 100 MB.
+      if (error.error() != kMemoryLimitError) throw DamagedStream();
+      throw DamagedStream(
+          "this was packed with a dictionary of 100 MB or more; unpack it first, or pipe it in "
+          "from xz -dc");
     } catch (const std::ios_base::failure&) {
       throw DamagedStream();
     }

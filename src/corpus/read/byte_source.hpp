@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <stdexcept>
 #include <string>
 
 namespace polya {
@@ -16,8 +17,13 @@ class ByteSource {
   virtual std::size_t read(char* out, std::size_t size) = 0;
 };
 
-/// What read() throws where compressed data is damaged or cut off.
-struct DamagedStream : std::exception {};
+/// What read() throws where compressed data cannot be unpacked. The message has no file name.
+struct DamagedStream : std::runtime_error {
+  explicit DamagedStream(
+      const char* message =
+          "the compressed data is damaged or cut off; download or copy the file again")
+      : std::runtime_error(message) {}
+};
 
 /// Opens a file, or standard input for "-". Its first bytes say how it is compressed.
 std::unique_ptr<ByteSource> open_bytes(const std::filesystem::path& file);

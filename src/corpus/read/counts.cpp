@@ -5,19 +5,13 @@
 #include <tsl/robin_set.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "corpus/unicode.hpp"
+#include "support/parse_number.hpp"
 
 namespace polya {
 namespace {
-
-template <typename Number>
-bool parse(std::string_view text, Number& number) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size();
-}
 
 [[noreturn]] void fail_to_parse(const Source& source, std::string_view what,
                                 std::string_view text) {
@@ -47,20 +41,17 @@ std::string count_fault(double count) {
 }
 
 std::uint64_t parse_whole(const Source& source, std::string_view text) {
-  std::uint64_t number = 0;
-  if (!parse(text, number)) fail_to_parse(source, "a whole number", text);
-  return number;
+  const auto number = parse_number<std::uint64_t>(text);
+  if (!number) fail_to_parse(source, "a whole number", text);
+  return *number;
 }
 
 double parse_count(const Source& source, std::string_view text) {
-  double count = 0;
-  if (std::uint32_t whole = 0; parse(text, whole)) {
-    count = whole;
-  } else if (!parse(text, count)) {
-    fail_to_parse(source, "a count", text);
-  }
-  if (const std::string fault = count_fault(count); !fault.empty()) source.stream.fail(fault);
-  return count;
+  std::optional<double> count = parse_number<std::uint32_t>(text);  // Usual, and quicker.
+  if (!count) count = parse_number<double>(text);
+  if (!count) fail_to_parse(source, "a count", text);
+  if (const std::string fault = count_fault(*count); !fault.empty()) source.stream.fail(fault);
+  return *count;
 }
 
 WordId word_at(const Source& source, std::uint64_t number, std::uint64_t first) {

@@ -13,6 +13,9 @@ namespace polya {
 /// The most that one word can occur in one document.
 inline constexpr double kMaxCount = 10'000'000;
 
+/// An empty document may take no room in a file, so a wild number could fill the memory with them.
+inline constexpr std::uint64_t kMaxEmptyDocuments = 10'000'000;
+
 /// Why `count` cannot be a word's count; empty if it can.
 std::string count_fault(double count);
 

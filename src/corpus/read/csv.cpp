@@ -82,10 +82,8 @@ class CsvRows {
  private:
   bool next_record(CsvRecord& record) {
     const CsvRecords::Outcome outcome = records_->next(record);
-    if (outcome == CsvRecords::Outcome::kBadQuote) {
-      stream_.fail_at(record.line,
-                      "a quote in this row is not closed, or the file is cut off; close it, and "
-                      "write a quote within quoted text twice");
+    if (const std::string fault = CsvRecords::fault(outcome); !fault.empty()) {
+      stream_.fail_at(record.line, fault);
     }
     return outcome == CsvRecords::Outcome::kRecord;
   }

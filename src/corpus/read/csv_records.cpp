@@ -1,6 +1,7 @@
 #include "corpus/read/csv_records.hpp"
 
 #include <csv.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <iterator>
@@ -15,6 +16,19 @@ std::size_t CsvRecord::reach() const {
   std::size_t size = cells.size();
   while (size > 0 && trim(cells[size - 1]).empty()) --size;
   return size;
+}
+
+std::string CsvRecords::fault(Outcome outcome) {
+  if (outcome == Outcome::kBadQuote) {
+    return "a quote in this row is not closed, or the file is cut off; close it, and write a quote "
+           "within quoted text twice";
+  }
+  if (outcome == Outcome::kTooLong) {
+    return fmt::format("a row can be at most {} MB; split it, or close its quote",
+                       kMaxDocumentBytes >> 20);
+  }
+  if (outcome != Outcome::kTooWide) return {};
+  return fmt::format("this row has more than {} cells; check the format and the quotes", kMaxCells);
 }
 
 CsvRecords::CsvRecords(std::deque<NumberedLine> lines, TextStream* rest, char delimiter)
@@ -52,7 +66,8 @@ void CsvRecords::restart(bool strict) {
 
 CsvRecords::Fed CsvRecords::feed(std::string_view line) {
   const auto on_cell = [](void* text, std::size_t size, void* self) {
-    static_cast<CsvRecords*>(self)->cells_.emplace_back(static_cast<const char*>(text), size);
+    std::vector<std::string>& cells = static_cast<CsvRecords*>(self)->cells_;
+    if (cells.size() <= kMaxCells) cells.emplace_back(static_cast<const char*>(text), size);
   };
   const auto on_end = [](int /*terminator*/, void* self) {
     static_cast<CsvRecords*>(self)->ended_ = true;
@@ -92,7 +107,10 @@ CsvRecords::Outcome CsvRecords::next(CsvRecord& record) {
   }
   if (taken.empty()) return Outcome::kEnd;
   record.line = taken.front().number;
-  if (fed != Fed::kEnded && !reread_loosely(taken)) return Outcome::kBadQuote;
+  if (fed != Fed::kEnded && !reread_loosely(taken)) {
+    return bytes > kMaxDocumentBytes ? Outcome::kTooLong : Outcome::kBadQuote;
+  }
+  if (cells_.size() > kMaxCells) return Outcome::kTooWide;
   record.cells = std::exchange(cells_, {});
   return Outcome::kRecord;
 }

@@ -30,12 +30,18 @@ struct CsvRecord {
 /// The records of some lines that were read ahead, and then of `rest` if it is not null.
 class CsvRecords {
  public:
-  enum class Outcome { kRecord, kEnd, kBadQuote };
+  enum class Outcome { kRecord, kEnd, kBadQuote, kTooLong, kTooWide };
+
+  /// Far more than a table may have, as empty cells at the end of a row do no harm.
+  static constexpr std::size_t kMaxCells = 100'000;
+
+  /// Why a record could not be read, with a remedy; empty for kRecord and kEnd.
+  static std::string fault(Outcome outcome);
 
   CsvRecords(std::deque<NumberedLine> lines, TextStream* rest, char delimiter);
   ~CsvRecords();
 
-  /// Skips blank lines. On kBadQuote only `record.line` is set.
+  /// Skips blank lines. On a fault only `record.line` is set.
   Outcome next(CsvRecord& record);
 
  private:

@@ -10,6 +10,7 @@
 #include <rapidjson/writer.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "corpus/read/table.hpp"
 #include "corpus/unicode.hpp"
@@ -17,11 +18,9 @@
 namespace polya {
 namespace {
 
-constexpr std::size_t kMaxArrayBytes = 1024 << 20;
 constexpr int kMaxDepth = 100;
 constexpr std::size_t kPadding = 32;  // RapidJSON scans strings sixteen bytes at a time.
-constexpr unsigned kFlags = rapidjson::kParseInsituFlag | rapidjson::kParseNanAndInfFlag |
-                            rapidjson::kParseNumbersAsStringsFlag |
+constexpr unsigned kFlags = rapidjson::kParseNanAndInfFlag | rapidjson::kParseNumbersAsStringsFlag |
                             rapidjson::kParseStopWhenDoneFlag;
 
 /// Makes a row of one value: a cell for each member of an object, or else one cell called "text".
@@ -30,7 +29,7 @@ class RowBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RowBui
  public:
   explicit RowBuilder(Row& row) : row_(row) {}
 
-  std::string_view fault;
+  std::string fault;
 
   bool Null() { return nested() ? writer_.Null() : set(""); }
   bool Bool(bool value) { return nested() ? writer_.Bool(value) : set(value ? "true" : "false"); }
@@ -52,7 +51,9 @@ class RowBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RowBui
     if (!is_whole({name, size})) return false;
     if (nested()) return writer_.Key(name, size);
     row_.push_back({.name = {name, size}});
-    return true;
+    if (row_.size() <= DocumentTable::kMaxColumns) return true;
+    fault = fmt::format("An object has more than {} members.", DocumentTable::kMaxColumns);
+    return false;
   }
 
   bool StartObject() {
@@ -82,7 +83,7 @@ class RowBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RowBui
 
   bool descend(Cell::Shape shape) {
     cell().shape = std::max(cell().shape, shape);
-    if (++depth_ > kMaxDepth) fault = "Values are nested more than 100 deep.";
+    if (++depth_ > kMaxDepth) fault = fmt::format("Values are nested over {} deep.", kMaxDepth);
     return fault.empty();
   }
 
@@ -100,102 +101,151 @@ class RowBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RowBui
   rapidjson::Writer<rapidjson::StringBuffer> writer_{json_};
 };
 
-/// Reads a line at a time, unless the file is an array or has objects that span lines.
-class JsonRows {
+/// Parses one value into `row`, and returns what is wrong with it, if anything.
+template <unsigned kMoreFlags = 0, typename Input>
+std::string parse_value(rapidjson::Reader& parser, Input& input, Row& row) {
+  RowBuilder builder(row);
+  const rapidjson::ParseResult result = parser.Parse<kFlags | kMoreFlags>(input, builder);
+  if (!result.IsError()) return {};
+  return builder.fault.empty() ? rapidjson::GetParseError_En(result.Code()) : builder.fault;
+}
+
+[[noreturn]] void refuse(const TextStream& stream, std::size_t line, std::string_view cause) {
+  stream.fail_at(line, fmt::format("bad JSON. {} Mend it, so that the file is one object a line or "
+                                   "one array of objects",
+                                   cause));
+}
+
+/// Values that each lie within a line, which lets RapidJSON parse them in place.
+class LineValues {
  public:
-  explicit JsonRows(TextStream& stream) : stream_(stream) {
-    const std::string_view start = trim(stream.unread());
-    const std::string_view line = trim(start.substr(0, start.find('\n')));
-    const bool lists_by_line =
-        line.ends_with(']') && trim(start.substr(line.size())).starts_with('[');
-    in_array_ = line.starts_with('[') && !lists_by_line;
-    whole_ = in_array_ || line == "{";
-    if (!whole_) return;
-    text_ = stream.rest(kMaxArrayBytes, "save it as JSON Lines, which has no such limit");
-    start_at(1);
-    // Parsing rewrites the text in place, so its lines are found beforehand.
-    for (auto at = text_.find('\n'); at != std::string::npos; at = text_.find('\n', at + 1)) {
-      line_ends_.push_back(at);
-    }
-    if (in_array_) take('[');
-    if (in_array_ && take(']')) in_array_ = false;
-  }
+  explicit LineValues(TextStream& stream) : stream_(stream) {}
 
   bool next(Row& row) {
-    const auto missing = [](const Cell& cell) { return cell.value.empty(); };
-    do {
-      row.clear();
-      if (!next_value(row)) return false;
-    } while (row.size() > 1 && std::ranges::all_of(row, missing));
+    if (*at_ == '\0') {
+      std::string_view line;
+      if (!stream_.next_filled_line(line)) return false;
+      at_ = text_.assign(line).append(kPadding, '\0').data();
+    }
+    rapidjson::InsituStringStream input(at_);
+    std::string fault = parse_value<rapidjson::kParseInsituFlag>(parser_, input, row);
+    for (at_ += input.Tell(); *at_ != '\0' && is_blank(*at_);) ++at_;
+    if (fault.empty() && *at_ != '\0' && *at_ != '{') fault = "Something follows the value.";
+    if (!fault.empty()) refuse(stream_, stream_.line_number(), fault);
     return true;
   }
 
  private:
-  void start_at(std::size_t line) {
-    text_.append(kPadding, '\0');
-    at_ = 0;
-    line_ = line;
-  }
-
-  char peek() {
-    while (text_[at_] != '\0' && is_blank(text_[at_])) ++at_;
-    return text_[at_];
-  }
-
-  bool take(char wanted) {
-    if (peek() != wanted) return false;
-    ++at_;
-    return true;
-  }
-
-  bool next_value(Row& row) {
-    if (!in_array_ && (text_.empty() || peek() == '\0')) {
-      std::string_view line;
-      if (whole_ || !stream_.next_filled_line(line)) return false;
-      text_ = line;
-      start_at(stream_.line_number());
-    }
-    RowBuilder builder(row);
-    rapidjson::InsituStringStream input(&text_[at_]);
-    const rapidjson::ParseResult result = parser_.Parse<kFlags>(input, builder);
-    if (result.IsError()) {
-      at_ += result.Offset();
-      fail(builder.fault.empty() ? rapidjson::GetParseError_En(result.Code()) : builder.fault);
-    }
-    at_ += input.Tell();
-    if (in_array_ && !take(',')) {
-      if (!take(']')) fail("The array is cut off, or a comma is missing.");
-      in_array_ = false;
-      if (peek() != '\0') fail("Something follows the array.");
-    }
-    if (!whole_ && peek() != '\0' && peek() != '{') fail("Something follows the value.");
-    return true;
-  }
-
-  [[noreturn]] void fail(std::string_view cause) const {
-    const auto lines_before = std::ranges::lower_bound(line_ends_, at_) - line_ends_.begin();
-    stream_.fail_at(
-        line_ + lines_before,
-        fmt::format("bad JSON. {} Mend it, so that the file is one object a line or one "
-                    "array of objects",
-                    cause));
-  }
-
   TextStream& stream_;
   rapidjson::Reader parser_;
   std::string text_;
-  std::size_t at_ = 0;
-  std::size_t line_ = 0;  // Where text_ starts.
-  std::vector<std::size_t> line_ends_;
-  bool whole_ = false;
-  bool in_array_ = false;
+  char* at_ = text_.data();
 };
+
+/// A TextStream as RapidJSON reads one. It has no zero byte, so that marks its end.
+class Characters {
+ public:
+  using Ch = char;
+
+  explicit Characters(TextStream& stream) : stream_(stream), rest_(stream.next_piece()) {}
+
+  char Peek() const { return rest_.empty() ? '\0' : rest_.front(); }
+  char Take() {
+    const char taken = Peek();
+    if (rest_.size() > 1) {
+      rest_.remove_prefix(1);
+    } else {
+      read_on();
+    }
+    return taken;
+  }
+  static std::size_t Tell() { return 0; }
+
+  // Only parsing in place writes.
+  static char* PutBegin() { std::abort(); }
+  static void Put(char /*c*/) { std::abort(); }
+  static std::size_t PutEnd(char* /*begin*/) { std::abort(); }
+
+  void begin_value() { value_bytes_ = 0; }
+  [[noreturn]] void fail(std::string_view cause) const {
+    refuse(stream_, stream_.line_at(rest_), cause);
+  }
+
+ private:
+  void read_on() {
+    if (value_bytes_ > kMaxDocumentBytes) {
+      fail(fmt::format("A document can be at most {} MB.", kMaxDocumentBytes >> 20));
+    }
+    rest_ = stream_.next_piece();
+    value_bytes_ += rest_.size();
+  }
+
+  TextStream& stream_;
+  std::string_view rest_;
+  std::size_t value_bytes_ = 0;
+};
+
+/// The items of an array, or objects that span lines.
+class SpreadValues {
+ public:
+  explicit SpreadValues(TextStream& stream) : input_(stream), in_array_(take('[') && !take(']')) {}
+
+  bool next(Row& row) {
+    if (!in_array_ && peek() == '\0') return false;
+    input_.begin_value();
+    if (const std::string fault = parse_value(parser_, input_, row); !fault.empty()) {
+      input_.fail(fault);
+    }
+    if (in_array_ && !take(',')) {
+      if (!take(']')) input_.fail("The array is cut off, or a comma is missing.");
+      in_array_ = false;
+      if (peek() != '\0') input_.fail("Something follows the array.");
+    }
+    return true;
+  }
+
+ private:
+  char peek() {
+    rapidjson::SkipWhitespace(input_);
+    return input_.Peek();
+  }
+
+  bool take(char wanted) { return peek() == wanted && input_.Take() == wanted; }
+
+  Characters input_;
+  rapidjson::Reader parser_;
+  bool in_array_;
+};
+
+/// Whether a file that starts so is an array, or has objects that span lines.
+bool is_spread(std::string_view start) {
+  start = trim(start);
+  const std::string_view line = trim(start.substr(0, start.find('\n')));
+  if (line.starts_with('{')) return line.ends_with('{') || line.ends_with(',');
+  const bool lists_by_line =
+      line.ends_with(']') && trim(start.substr(line.size())).starts_with('[');
+  return line.starts_with('[') && !lists_by_line;
+}
+
+/// An object whose members are all missing is no document, as an empty row of a table is none.
+template <typename Values>
+RowReader rows_of(TextStream& stream) {
+  return [values = std::make_shared<Values>(stream)](Row& row) {
+    const auto missing = [](const Cell& cell) { return cell.value.empty(); };
+    do {
+      row.clear();
+      if (!values->next(row)) return false;
+    } while (row.size() > 1 && std::ranges::all_of(row, missing));
+    return true;
+  };
+}
 
 }  // namespace
 
 Reader read_json(const Source& source) {
-  const auto rows = std::make_shared<JsonRows>(source.stream);
-  return read_table(source, [rows](Row& row) { return rows->next(row); });
+  TextStream& stream = source.stream;
+  return read_table(source, is_spread(stream.unread()) ? rows_of<SpreadValues>(stream)
+                                                       : rows_of<LineValues>(stream));
 }
 
 }  // namespace polya

@@ -48,7 +48,7 @@ Reader read_lines(const Source& source) { return make_reader<LineReader>(source.
 Reader read_whole_file(const Source& source) {
   return [&stream = source.stream, done = false](Record& record) mutable {
     if (std::exchange(done, true)) return false;
-    record.text = stream.rest(kMaxDocumentBytes, "split the file, or pass --per line");
+    record.text = stream.rest();
     return true;
   };
 }

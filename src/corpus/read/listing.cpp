@@ -13,10 +13,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_hidden(const fs::path& path) {
+/// What systems leave in folders, and the files of a run that was put among its own documents.
+bool is_skipped(const fs::path& path) {
   const std::string name = unpacked_name(path);
-  return name.starts_with('.') || name == "thumbs.db" || name == "desktop.ini" ||
-         name == "__macosx";
+  return name.starts_with('.') || name.ends_with(".polya") || name == "thumbs.db" ||
+         name == "desktop.ini" || name == "__macosx";
 }
 
 /// Follows links, except back into a folder that is being walked.
@@ -30,12 +31,11 @@ void walk(const fs::path& folder, std::vector<fs::path> above, std::vector<fs::p
   std::ranges::sort(
       entries, {}, [](const auto& entry) -> auto& { return entry.path().native(); });
   for (const fs::directory_entry& entry : entries) {
-    if (is_hidden(entry.path())) continue;
+    if (is_skipped(entry.path())) continue;
     if (entry.is_directory()) {
       walk(entry.path(), above, files);
-    } else if (entry.is_regular_file() ||
-               !entry.exists()) {  // A broken link fails when it is read.
-      files.push_back(entry.path());
+    } else if (entry.is_regular_file() || !entry.exists()) {
+      files.push_back(entry.path());  // A broken link fails when it is read.
     }
   }
 }
@@ -43,7 +43,8 @@ void walk(const fs::path& folder, std::vector<fs::path> above, std::vector<fs::p
 void add_folder(const fs::path& folder, const Format* format, Listing& listing) {
   std::vector<fs::path> files;
   walk(folder, {}, files);
-  if (files.empty()) throw InputError(fmt::format("the folder {} has no files", folder.string()));
+  if (files.empty())
+    throw InputError(fmt::format("the folder {} has no documents", folder.string()));
   listing.has_folder = true;
   if (format != nullptr) {
     const auto fits = [&](const fs::path& file) { return format_of(file).open == format->open; };

@@ -18,8 +18,8 @@ struct ListedFile {
 struct Listing {
   std::vector<ListedFile> files;
   bool has_folder = false;
-  std::size_t skipped =
-      0;  ///< Files in folders whose names show another format than was asked for.
+  /// Files in folders whose names show another format than was asked for.
+  std::size_t skipped = 0;
 };
 
 /// Folders give their files in sorted order, at any depth, without the hidden ones. `format` is

@@ -1,24 +1,17 @@
 // The count formats that list the cells of a matrix: UCI bag-of-words and Matrix Market.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <optional>
 
 #include "corpus/read/counts.hpp"
+#include "corpus/read/entry_sorter.hpp"
 #include "corpus/unicode.hpp"
 #include "polya/interrupt.hpp"
 
 namespace polya {
 namespace {
 
-constexpr std::uint64_t kMaxEmptyRows = 10'000'000;
 constexpr std::uint64_t kMaxRows = 0xFFFF'FFFF;
-
-struct Entry {
-  std::uint32_t row = 0;
-  WordId word = 0;
-  std::uint32_t count = 0;
-};
 
 /// The lines after a header, checked against what it declares.
 class Body {
@@ -32,7 +25,7 @@ class Body {
                       "and that its rows are documents",
                       columns, words));
     }
-    if (rows > kMaxRows || (rows > entries && rows - entries > kMaxEmptyRows)) {
+    if (rows > kMaxRows || (rows > entries && rows - entries > kMaxEmptyDocuments)) {
       source.stream.fail(
           fmt::format("{} documents are too many for {} entries; mend the header", rows, entries));
     }
@@ -57,7 +50,7 @@ class Body {
   }
 
   /// Reads `row column count`, or only `row column` of a pattern.
-  std::optional<Entry> next_entry(bool pattern = false) {
+  std::optional<MatrixEntry> next_entry(bool pattern = false) {
     std::string_view line;
     if (!next_line(line)) return std::nullopt;
     const std::uint64_t row = parse_whole(source_, take_token(line));
@@ -67,7 +60,8 @@ class Body {
       source_.stream.fail(
           fmt::format("document {} is not from 1 to {}; mend the line or the header", row, rows_));
     }
-    return Entry{static_cast<std::uint32_t>(row - 1), word, static_cast<std::uint32_t>(count)};
+    return MatrixEntry{static_cast<std::uint32_t>(row - 1), word,
+                       static_cast<std::uint32_t>(count)};
   }
 
  private:
@@ -78,8 +72,8 @@ class Body {
 
 /// One record a row, from entries whose rows never fall.
 Reader gather_rows(const Source& source, std::uint64_t rows,
-                   std::function<std::optional<Entry>()> next_entry) {
-  std::optional<Entry> entry = next_entry();
+                   std::function<std::optional<MatrixEntry>()> next_entry) {
+  std::optional<MatrixEntry> entry = next_entry();
   return [=, next = std::move(next_entry), row = std::uint64_t{0}](Record& record) mutable {
     if (row == rows) return false;
     for (; entry && entry->row <= row; entry = next()) {
@@ -122,27 +116,17 @@ Banner read_banner(const Source& source) {
 }
 
 /// A dense matrix lists its values column by column; a symmetric one, from the diagonal down.
-std::vector<Entry> read_dense(const Source& source, Body& body, bool symmetric) {
-  std::vector<Entry> entries;
-  Entry at;
+template <typename Add>
+void read_dense(const Source& source, Body& body, bool symmetric, const Add& add) {
+  MatrixEntry at;
   for (std::string_view line; body.next_line(line);) {
     at.count = static_cast<std::uint32_t>(parse_count(source, line));
-    if (at.count > 0) entries.push_back(at);
+    if (at.count > 0) add(at);
     if (++at.row < body.rows()) continue;
     ++at.word;
     at.row = symmetric ? at.word : 0;
     check_interrupt();
   }
-  return entries;
-}
-
-std::vector<Entry> read_sparse(Body& body, bool pattern) {
-  std::vector<Entry> entries;
-  while (const auto entry = body.next_entry(pattern)) {
-    entries.push_back(*entry);
-    if (entries.size() % 65536 == 0) check_interrupt();
-  }
-  return entries;
 }
 
 }  // namespace
@@ -151,10 +135,17 @@ Reader read_uci(const Source& source) {
   const std::uint64_t rows = parse_whole(source, header_line(source));
   const std::uint64_t columns = parse_whole(source, header_line(source));
   Body body(source, rows, columns, parse_whole(source, header_line(source)));
-  return gather_rows(source, rows, [body]() mutable { return body.next_entry(); });
+  // That the header has too many entries shows only at the end, so its rows cannot be trusted.
+  return gather_rows(source, rows, [source, body]() mutable {
+    const std::optional<MatrixEntry> entry = body.next_entry();
+    if (entry && entry->row > source.stream.line_number() + kMaxEmptyDocuments) {
+      source.stream.fail("too many empty documents come before this one; mend the line");
+    }
+    return entry;
+  });
 }
 
-// The entries may come in any order, so all are read before the first document is given.
+// The entries may come in any order, so all are sorted before the first document is given.
 Reader read_matrix_market(const Source& source) {
   const Banner banner = read_banner(source);
   std::string_view sizes = header_line(source);
@@ -165,18 +156,19 @@ Reader read_matrix_market(const Source& source) {
   }
   const std::uint64_t cells = banner.symmetric ? rows * (rows + 1) / 2 : rows * columns;
   Body body(source, rows, columns, banner.dense ? cells : parse_whole(source, trim(sizes)));
-  std::vector<Entry> entries =
-      banner.dense ? read_dense(source, body, banner.symmetric) : read_sparse(body, banner.pattern);
-  for (std::size_t at = banner.symmetric ? entries.size() : 0; at-- > 0;) {
-    const auto [row, word, count] = entries[at];
-    if (word >= rows) source.stream.fail("an entry lies outside the matrix; mend the header");
-    if (row != word) entries.push_back({word, row, count});
+  const auto sorter = std::make_shared<EntrySorter>();
+  const auto add = [&](MatrixEntry entry) {
+    sorter->add(entry);
+    if (!banner.symmetric || entry.row == entry.word) return;
+    if (entry.word >= rows) source.stream.fail("this lies outside the matrix; mend the header");
+    sorter->add({entry.word, entry.row, entry.count});
+  };
+  if (banner.dense) {
+    read_dense(source, body, banner.symmetric, add);
+  } else {
+    while (const auto entry = body.next_entry(banner.pattern)) add(*entry);
   }
-  if (!std::ranges::is_sorted(entries, {}, &Entry::row))
-    std::ranges::sort(entries, {}, &Entry::row);
-  return gather_rows(source, rows, [all = std::move(entries), at = std::size_t{0}]() mutable {
-    return at < all.size() ? std::optional(all[at++]) : std::nullopt;
-  });
+  return gather_rows(source, rows, [sorter] { return sorter->next(); });
 }
 
 }  // namespace polya

@@ -17,8 +17,6 @@ using namespace std::string_view_literals;
 
 constexpr std::size_t kBlockBytes = 64 << 10;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-constexpr std::string_view kDamaged =
-    "the compressed data is damaged or cut off; download or copy the file again";
 
 struct Signature {
   std::size_t offset;
@@ -50,6 +48,14 @@ icu::LocalUConverterPointer open_converter(const std::string& encoding) {
         encoding));
   }
   return converter;
+}
+
+/// As older Mac programs save text. A cell of a table may hold a line feed all the same.
+bool lines_end_in_returns(std::string_view start) {
+  const std::size_t first = start.find_first_of("\r\n");
+  return first != std::string::npos && first + 1 < start.size() && start[first] == '\r' &&
+         start.find("\r\n") == std::string::npos &&
+         std::ranges::count(start, '\r') > std::ranges::count(start, '\n');
 }
 
 }  // namespace
@@ -97,14 +103,12 @@ TextStream::TextStream(const std::filesystem::path& file, const std::string& enc
       block_(kBlockBytes, '\0') {
   try {
     bytes_ = open_bytes(file);
-  } catch (const DamagedStream&) {
-    fail_at_end(kDamaged);
+  } catch (const DamagedStream& damage) {
+    fail_at_end(damage.what());
   }
   read_block();
   if (text_.starts_with(kByteOrderMark)) cursor_ = kByteOrderMark.size();
-  const std::size_t first_return = text_.find('\r');
-  const bool more_follows = first_return != std::string::npos && first_return + 1 < text_.size();
-  if (more_follows && text_.find('\n') == std::string::npos) line_end_ = '\r';
+  if (lines_end_in_returns(text_)) line_end_ = '\r';
 }
 
 TextStream::~TextStream() = default;
@@ -115,8 +119,8 @@ bool TextStream::read_block() {
   std::string_view bytes;
   try {
     bytes = {block_.data(), bytes_->read(block_.data(), block_.size())};
-  } catch (const DamagedStream&) {
-    fail_at_end(kDamaged);
+  } catch (const DamagedStream& damage) {
+    fail_at_end(damage.what());
   }
   ended_ = bytes.size() < block_.size();
   if (!std::exchange(started_, true)) {
@@ -166,9 +170,24 @@ bool TextStream::next_filled_line(std::string_view& line) {
   return false;
 }
 
-std::string TextStream::rest(std::size_t limit, std::string_view remedy) {
+std::string_view TextStream::next_piece() {
+  while (unread().empty() && read_block()) {
+  }
+  const std::string_view piece = unread();
+  cursor_ = text_.size();
+  line_number_ += std::ranges::count(piece, line_end_);
+  return piece;
+}
+
+std::size_t TextStream::line_at(std::string_view rest_of_piece) const {
+  return line_number_ + 1 - std::ranges::count(rest_of_piece, line_end_);
+}
+
+std::string TextStream::rest() {
   while (read_block()) {
-    if (text_.size() > limit) fail_at_end(fmt::format("more than {} MB; {}", limit >> 20, remedy));
+    if (text_.size() <= kMaxDocumentBytes) continue;
+    fail_at_end(fmt::format("a document can be at most {} MB; split the file, or pass --per line",
+                            kMaxDocumentBytes >> 20));
   }
   text_.erase(0, std::exchange(cursor_, 0));
   return std::exchange(text_, {});

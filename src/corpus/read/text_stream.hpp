@@ -37,8 +37,15 @@ class TextStream {
   /// The start of what is left to read, without reading it.
   std::string_view unread() const { return std::string_view(text_).substr(cursor_); }
 
-  /// All that is left. More than `limit` bytes are refused with `remedy`.
-  std::string rest(std::size_t limit, std::string_view remedy);
+  /// For text that is not read by the line: some more of it, valid until the next call. It is
+  /// empty only at the end.
+  std::string_view next_piece();
+
+  /// The number of the line on which this last part of the last piece starts.
+  std::size_t line_at(std::string_view rest_of_piece) const;
+
+  /// All that is left, as one document.
+  std::string rest();
 
   /// Throws InputError with the file's name and the current line.
   [[noreturn]] void fail(std::string_view message) const { fail_at(line_number_, message); }
