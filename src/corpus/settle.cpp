@@ -9,6 +9,7 @@
 #include "corpus/unicode.hpp"
 #include "corpus/words/languages.hpp"
 #include "corpus/words/segmenter.hpp"
+#include "corpus/words/stop_words.hpp"
 #include "polya/error.hpp"
 
 namespace polya {
@@ -81,20 +82,17 @@ std::vector<std::string> poll_languages(const StagedRows& rows, const StringTabl
   std::vector<std::string> languages = poll.winners();
   if (languages.empty()) notes.emplace_back("no language was recognised, so English is assumed");
   // English turns up in text of any other script, where its stop words can do no harm.
-  const auto is_latin = [](const std::string& code) {
-    return is_ascii(stop_list(code).front()[0]);
-  };
-  if (std::ranges::none_of(languages, is_latin)) languages.emplace_back("en");
+  if (std::ranges::none_of(languages, has_latin_stop_list)) languages.emplace_back("en");
   return languages;
 }
 
-void add_stop_lists(TextSettings& settings, std::vector<std::string>& notes) {
+void add_stop_lists(TextSettings& settings, InputKind kind, std::vector<std::string>& notes) {
+  const auto words = stop_lists(settings.languages, /*by_document=*/kind != InputKind::kCounts);
+  settings.stop_words.insert(settings.stop_words.end(), words.begin(), words.end());
   std::vector<std::string> names;
   for (const std::string& code : settings.languages) {
-    const std::vector<std::string> list = stop_list(code);
-    settings.stop_words.insert(settings.stop_words.end(), list.begin(), list.end());
     if (code == "ja") settings.drop_short_hiragana = true;
-    if (list.empty()) {
+    if (stop_list(code).empty()) {
       notes.push_back(
           fmt::format("there is no built-in stop list for {}; give one with --stop-words",
                       language_name(code)));
@@ -152,7 +150,7 @@ void settle(TextSettings& settings, InputKind kind, const TextOptions& options,
   if (settings.languages.empty() && (kind == InputKind::kText || options.stem)) {
     settings.languages = poll_languages(rows, terms, notes);
   }
-  if (uses_lists) add_stop_lists(settings, notes);
+  if (uses_lists) add_stop_lists(settings, kind, notes);
   if (options.stem) {
     choose_stemmer(settings);
     notes.push_back(fmt::format("stemmed as {}", language_name(settings.stemmer)));

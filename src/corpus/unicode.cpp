@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <limits>
 
+#include "corpus/utf8.hpp"
 #include "polya/error.hpp"
 
 namespace polya {
@@ -20,25 +21,15 @@ namespace {
 
 bool is_trail(char c) { return U8_IS_TRAIL(c); }
 
-UChar32 take_character(std::string_view& text) {
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-  const auto size = static_cast<std::int32_t>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
-  std::int32_t used = 0;
-  UChar32 character = 0;
-  U8_NEXT_OR_FFFD(bytes, used, size, character);
-  text.remove_prefix(used);
-  return character;
-}
-
 UScriptCode first_script(std::string_view word) {
   if (word.empty() || is_ascii(word.front())) return USCRIPT_LATIN;
   UErrorCode status = U_ZERO_ERROR;
-  return uscript_getScript(take_character(word), &status);
+  return uscript_getScript(take_character(word).code, &status);
 }
 
 bool is_all_in(std::string_view word, UScriptCode script) {
   while (!word.empty()) {
-    if (is_ascii(word.front()) || uscript_hasScript(take_character(word), script) == 0)
+    if (is_ascii(word.front()) || uscript_hasScript(take_character(word).code, script) == 0)
       return false;
   }
   return true;
@@ -107,7 +98,7 @@ std::string fold(std::string_view word) {
 
 bool has_letter(std::string_view word) {
   while (!word.empty()) {
-    if (u_isalpha(take_character(word))) return true;
+    if (u_isalpha(take_character(word).code)) return true;
   }
   return false;
 }

@@ -7,7 +7,7 @@
 #include <ostream>
 #include <utility>
 
-#include "report/utf8.hpp"
+#include "corpus/utf8.hpp"
 
 namespace polya {
 namespace {

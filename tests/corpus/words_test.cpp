@@ -4,6 +4,7 @@
 #include "corpus/words/tokenizer.hpp"
 #include "helpers.hpp"
 #include "polya/encoder.hpp"
+#include "scratch_folder.hpp"
 
 namespace polya::testing {
 namespace {
@@ -52,6 +53,16 @@ TEST_CASE("addresses, numbers and debris are not words") {
         "tides lee");
 }
 
+TEST_CASE("terminal codes and the insides of tags are not words") {
+  CHECK(words_of("\x1b[1;31merror\x1b[0m disk\x1b(B\x1b[m \x1b]0;title\afull \x1b[") ==
+        "error disk full");
+  CHECK(
+      words_of("<p class=\"big red\"\nstyle='color: red'>fish</p><STYLE>div {margin}</STYLE>pie") ==
+      "fish pie");
+  CHECK(words_of("<script> tags run code: <script>alert()</script>") == "tags run code");
+  CHECK(words_of("cats <dogs and mice> rats") == "cats mice rats");
+}
+
 TEST_CASE("kept words pass every rule") {
   const TextOptions keep{.keep_words = {"C++", "c#", ".net", "r", "who", "covid-19"}};
   CHECK(words_of("C++/C#, (.NET) R? c WHO COVID-19 c++11", keep) ==
@@ -86,6 +97,23 @@ TEST_CASE("a second language counts wherever it is in the corpus") {
   Strings texts(3000, "The river was wide and the boat was slow");
   texts.insert(texts.end(), 300, "Der Fluss ist breit und das Boot ist nicht so schnell");
   CHECK(load(texts).text.languages == Strings{"en", "de"});
+}
+
+TEST_CASE("a document keeps the words that are stop words only in another language") {
+  const Strings texts{"The war was over and they had to die for the man in it",
+                      "Der Hund war nicht so schnell und die Katze ist auch noch da",
+                      "He said that the sign read: der Hund ist nicht da", "die Katze"};
+  const Corpus corpus = load(texts, {.text = {.languages = {"en", "de"}, .stop_words = {"man"}}});
+  const Strings kept{"war die", "hund schnell katze", "sign read hund", "katze"};
+  CHECK(spell(corpus) == kept);
+  CHECK(spell(Encoder(corpus.text, corpus.vocabulary).encode(texts[0]), corpus.vocabulary) ==
+        kept[0]);
+
+  const ScratchFolder folder;
+  save_corpus(corpus, folder / "corpus");
+  CHECK(
+      spell(load_corpus(*open_files({folder / "corpus"}), {.pruning = {.min_count = 1}}).corpus) ==
+      kept);
 }
 
 TEST_CASE("stop lists can be named, extended, replaced and switched off") {

@@ -53,7 +53,7 @@ std::optional<Debris> host_at(std::string_view chunk, std::size_t dot) {
   return Debris{kAddressTerm, begin, has_path ? end_of_url(chunk, end) : end};
 }
 
-/// <p>, </div>, <br/>, and the start of a tag whose attributes follow a space.
+/// <p>, </div>, <br/>, and the start of a tag that goes on after a space.
 std::optional<Debris> tag_at(std::string_view chunk, std::size_t open) {
   const std::size_t name = forth_over(chunk, open + 1, [](char c) { return c == '/'; });
   const std::size_t end = forth_over(chunk, name, is_alnum);

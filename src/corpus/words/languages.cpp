@@ -76,6 +76,11 @@ std::vector<std::string> stop_list(std::string_view code) {
   return words;
 }
 
+bool has_latin_stop_list(const std::string& code) {
+  const std::vector<std::string> words = stop_list(code);
+  return !words.empty() && is_ascii(words.front()[0]);
+}
+
 LanguagePoll::LanguagePoll(const StringTable& terms)
     : lists_of_(terms.size()), votes_(kStopLists.size()), evidence_(kStopLists.size()) {
   static_assert(kStopLists.size() <= 8 * sizeof(LanguageSet));

@@ -20,6 +20,9 @@ std::string language_name(const std::string& code);
 /// Folded; empty if the language has no list.
 std::vector<std::string> stop_list(std::string_view code);
 
+/// Whether the language has a list, and it is in Latin script.
+bool has_latin_stop_list(const std::string& code);
+
 /// Each document votes for the language whose stop words it has most of.
 class LanguagePoll {
  public:

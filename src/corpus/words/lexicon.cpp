@@ -50,13 +50,15 @@ std::string join_phrase(std::span<const std::string_view> words) {
 Lexicon::Lexicon(const TextSettings& settings, const StringTable& terms, bool with_phrases)
     : settings_(settings),
       terms_(terms),
-      stop_words_(settings.stop_words.begin(), settings.stop_words.end()),
+      with_phrases_(with_phrases),
+      stop_words_(settings),
       stemmer_(open_stemmer(settings.stemmer)) {
   if (!settings.stemmer.empty() && !stemmer_) {
     throw InputError(fmt::format("this libstemmer cannot stem '{}'; install a later version of it",
                                  settings.stemmer));
   }
-  for (TermId term = 0; term < kFirstWord; ++term) entries_.push_back({.fate = Fate(term)});
+  for (TermId term = 0; term < kFirstWord; ++term) entries_.push_back({0, Fate(term), Fate(term)});
+  lists_.resize(kFirstWord);
   if (with_phrases)
     std::ranges::for_each(settings.phrases, [&](auto& phrase) { add_phrase(phrase); });
   catch_up();
@@ -104,9 +106,13 @@ KeyId Lexicon::key_of(std::string_view word) {
   return keys_.add(key.append(stem(stemmer_.get(), word)));
 }
 
-Fate Lexicon::fate_of(std::string_view term, std::string_view spelled) const {
+StopWords::Lists Lexicon::foreign_lists(std::span<const TermId> terms) const {
+  if (!stop_words_.are_by_document()) return 0;
+  return with_phrases_ ? stop_words_.foreign_to(terms, lists_) : StopWords::kEveryLanguage;
+}
+
+Fate Lexicon::unlisted_fate(std::string_view spelled) const {
   if (is_kept_whole(spelled)) return Fate::kKept;
-  if (stop_words_.contains(term) || stop_words_.contains(spelled)) return Fate::kStopWord;
   const std::size_t length = count_characters(spelled);
   if (settings_.drop_short_hiragana && length <= kShortHiragana && is_all_hiragana(spelled)) {
     return Fate::kStopWord;
@@ -122,7 +128,13 @@ void Lexicon::catch_up() {
   for (auto term = static_cast<TermId>(entries_.size()); term < terms_.size(); ++term) {
     const std::string_view spelled = spelling(term);
     const KeyId key = key_of(spelled);
-    entries_.push_back({key, fate_of(terms_[term], spelled), edges_.contains(pack(0, key))});
+    StopWords::Lists lists = stop_words_.lists_with(spelled);
+    if (spelled.size() != terms_[term].size()) lists |= stop_words_.lists_with(terms_[term]);
+    if (is_kept_whole(spelled)) lists = 0;
+    const Fate unlisted = unlisted_fate(spelled);
+    lists_.push_back(lists);
+    entries_.push_back(
+        {key, lists != 0 ? Fate::kStopWord : unlisted, unlisted, edges_.contains(pack(0, key))});
   }
 }
 
@@ -150,7 +162,7 @@ void Lexicon::add_phrase(std::string_view phrase) {
   }
   if (words.size() < 2) return;
   const std::string joined = join_phrase(words);
-  if (!stop_words_.contains(joined)) nodes_[node] = {.key = key_of(joined), .ends_phrase = true};
+  if (stop_words_.lists_with(joined) == 0) nodes_[node] = {key_of(joined), /*ends_phrase=*/true};
 }
 
 Lexicon::Phrase Lexicon::longest_phrase(std::span<const TermId> terms) const {

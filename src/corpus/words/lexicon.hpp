@@ -1,8 +1,6 @@
 // What becomes of each term under the text settings: dropped, stemmed, or joined in a phrase.
 #pragma once
 
-#include <tsl/robin_set.h>
-
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -11,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "corpus/words/stop_words.hpp"
 #include "corpus/words/terms.hpp"
 #include "polya/ids.hpp"
 #include "polya/text_settings.hpp"
@@ -48,10 +47,13 @@ class Lexicon {
   struct Entry {
     KeyId key = 0;
     Fate fate = Fate::kKept;
+    Fate unlisted = Fate::kKept;  ///< Its fate in a document to which its stop lists are foreign.
     bool opens_phrase = false;
   };
 
-  /// `settings` and `terms` must outlive it. Phrases are joined only if `with_phrases`.
+  /// `settings` and `terms` must outlive it. `with_phrases` is for running text. Without it no
+  /// phrase is joined and, as a document's language cannot be told, only the stop words that hold
+  /// everywhere are dropped.
   Lexicon(const TextSettings& settings, const StringTable& terms, bool with_phrases);
 
   /// Settles the fate of the terms that have been added since the last call.
@@ -74,6 +76,7 @@ class Lexicon {
   /// Calls `visit(key, fate, first, count)` for each phrase of `count` terms, and each other term.
   template <typename Visit>
   void for_each(std::span<const TermId> terms, Visit visit) const {
+    const StopWords::Lists foreign = foreign_lists(terms);
     for (std::size_t at = 0; at < terms.size();) {
       const Entry entry = entries_[terms[at]];
       const Phrase phrase = entry.opens_phrase ? longest_phrase(terms.subspan(at)) : Phrase{};
@@ -81,7 +84,8 @@ class Lexicon {
         visit(phrase.key, Fate::kKept, at, phrase.length);
         at += phrase.length;
       } else {
-        visit(entry.key, entry.fate, at++, std::size_t{1});
+        const bool spared = foreign != 0 && (lists_[terms[at]] & ~foreign) == 0;
+        visit(entry.key, spared ? entry.unlisted : entry.fate, at++, std::size_t{1});
       }
     }
   }
@@ -103,16 +107,19 @@ class Lexicon {
 
   bool is_kept_whole(std::string_view word) const;
   std::string_view without_clitics(std::string_view word) const;
-  Fate fate_of(std::string_view term, std::string_view spelled) const;
+  Fate unlisted_fate(std::string_view spelled) const;
+  StopWords::Lists foreign_lists(std::span<const TermId> terms) const;
   void add_phrase(std::string_view phrase);
   Phrase longest_phrase(std::span<const TermId> terms) const;
 
   const TextSettings& settings_;
   const StringTable& terms_;
-  tsl::robin_set<std::string_view> stop_words_;
+  bool with_phrases_;
+  StopWords stop_words_;
   std::unique_ptr<sb_stemmer, void (*)(sb_stemmer*)> stemmer_;
   StringTable keys_;
   std::vector<Entry> entries_;
+  std::vector<StopWords::Lists> lists_;  // For each term.
   std::vector<Node> nodes_{Node{}};
   tsl::robin_map<std::uint64_t, std::uint32_t, PairHash> edges_;  // (node, key) to node.
 };

@@ -20,7 +20,8 @@
 namespace polya {
 namespace {
 
-constexpr std::size_t kLongestWord = 64;  // Characters.
+constexpr std::size_t kLongestWord = 64;        // Characters.
+constexpr std::size_t kLongestSpelling = 4096;  // In bytes. Nothing longer is worth folding.
 
 // These are no words on their own, and are written both with a hyphen and without.
 constexpr std::array<std::string_view, 8> kPrefixes{"anti", "co",  "e",  "neo",
@@ -166,6 +167,10 @@ std::size_t Segmenter::match_prefixed(std::string_view text, std::size_t first,
 }
 
 void Segmenter::add_segment(std::string_view text, bool is_word, Place place) {
+  if (is_word && text.size() > kLongestSpelling) {
+    pieces_.push_back({.kind = kNoiseTerm, .place = place});
+    return;
+  }
   std::string word = fold(text);
   word.erase(word.find_last_not_of("_'") + 1);
   word.erase(0, word.find_first_not_of("_'"));

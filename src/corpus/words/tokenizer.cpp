@@ -6,6 +6,7 @@
 
 #include "corpus/unicode.hpp"
 #include "corpus/words/debris.hpp"
+#include "corpus/words/markup.hpp"
 #include "corpus/words/segmenter.hpp"
 
 namespace polya {
@@ -101,6 +102,8 @@ void Tokenizer::split_line(std::string_view text, Place line, Worker& worker, Te
 }
 
 void Tokenizer::split(std::string_view text, int worker, bool with_places, TermList& out) {
+  std::string plain;
+  if (!mode_.verbatim) text = without_markup(text, plain);
   for (std::size_t begin = 0; begin < text.size();) {
     const std::size_t end = std::min(text.find('\n', begin), text.size());
     const std::string_view line = text.substr(begin, end - begin);
