@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "corpus/unicode.hpp"
+#include "report/month_names.hpp"
 
 namespace polya {
 namespace {
@@ -19,13 +20,6 @@ constexpr int kFirstYear = 1000;
 constexpr int kLastYear = 2199;
 constexpr std::size_t kLongestDate = 60;
 constexpr auto kDigits = "0123456789"sv;
-constexpr auto kLetters = "abcdefghijklmnopqrstuvwxyz"sv;
-constexpr std::array kMonths{"january"sv,   "february"sv, "march"sv,    "april"sv,
-                             "may"sv,       "june"sv,     "july"sv,     "august"sv,
-                             "september"sv, "october"sv,  "november"sv, "december"sv};
-constexpr std::array kWeekdays{"monday"sv, "tuesday"sv,  "wednesday"sv, "thursday"sv,
-                               "friday"sv, "saturday"sv, "sunday"sv};
-constexpr std::array kFillers{"st"sv, "nd"sv, "rd"sv, "th"sv, "the"sv, "of"sv, "at"sv, "t"sv};
 constexpr std::array kSeparators{" "sv,  "-"sv,  "/"sv,  "."sv,  ","sv, "年"sv,
                                  "月"sv, "日"sv, "년"sv, "월"sv, "일"sv};
 
@@ -34,10 +28,10 @@ struct Number {
   std::size_t digits = 0;
 };
 
-/// What a date says, less its weekday and time.
+/// What a date says, less its time.
 struct Parts {
   std::vector<Number> numbers;
-  int named_month = 0;
+  std::vector<std::string_view> words;
 };
 
 /// Removes and returns the run of `bytes` that starts `text`.
@@ -45,13 +39,6 @@ std::string_view take(std::string_view& text, std::string_view bytes) {
   const std::string_view run = text.substr(0, text.find_first_not_of(bytes));
   text.remove_prefix(run.size());
   return run;
-}
-
-/// The place from 1 of the name that `word` spells or abbreviates; 0 if there is none.
-int place_of(std::string_view word, std::span<const std::string_view> names) {
-  const auto found = std::ranges::find_if(
-      names, [&](std::string_view name) { return word.size() >= 3 && name.starts_with(word); });
-  return found == names.end() ? 0 : static_cast<int>(found - names.begin()) + 1;
 }
 
 /// Skips what follows the hour, such as ":30:05.250 pm +01:00 (cet)".
@@ -73,17 +60,26 @@ bool take_part(std::string_view& text, Parts& parts) {
     }
     return true;
   }
-  if (const std::string_view word = take(text, kLetters); !word.empty()) {
-    if (parts.named_month == 0 && (parts.named_month = place_of(word, kMonths)) != 0) return true;
-    return place_of(word, kWeekdays) != 0 || std::ranges::find(kFillers, word) != kFillers.end();
-  }
   for (const std::string_view separator : kSeparators) {
     if (text.starts_with(separator)) {
       text.remove_prefix(separator.size());
       return true;
     }
   }
-  return false;
+  const auto in_word = [](char c) { return is_lower(c) || !is_ascii(c); };
+  const std::string_view word(text.begin(), std::ranges::find_if_not(text, in_word));
+  text.remove_prefix(word.size());
+  parts.words.push_back(word);
+  return !word.empty();
+}
+
+/// 0 if there is no word for it, and nothing if the words are not those of a date.
+std::optional<int> named_month(const Parts& parts) {
+  if (parts.numbers.empty()) return std::nullopt;
+  if (const auto month = month_in_english(parts.words)) return month;
+  // Most other text is told from a date without the names of every language.
+  const bool is_dated = parts.numbers.size() == 2 || parts.numbers.front().digits == 4;
+  return is_dated ? month_in_any_language(parts.words) : std::nullopt;
 }
 
 /// Two digits are read as POSIX reads them.
@@ -110,7 +106,8 @@ Date from_three_numbers(std::span<const Number> n, DateOrder order) {
 
 Date from_parts(const Parts& parts, bool has_point, DateOrder order) {
   const std::vector<Number>& n = parts.numbers;
-  if (parts.named_month != 0) return with_named_month(parts.named_month, n);
+  const std::optional<int> month = named_month(parts);
+  if (month != 0) return month ? with_named_month(*month, n) : Date{};
   if (n.size() == 3) return from_three_numbers(n, order);
   if (n.size() == 1 && n[0].digits == 8) {
     return {n[0].value / 10'000, n[0].value / 100 % 100, n[0].value % 100};

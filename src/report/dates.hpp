@@ -22,8 +22,8 @@ struct Date {
 std::string iso_date(const Date& date);
 
 /// Reads a year, 2021-03-04, 20210304, 2021-03, 4 March 2021, Mar 4th, 2021, 2021年3月4日 and the
-/// like, with any weekday, time and zone, which are ignored. 03/04/2021 needs an `order`, and so
-/// does 03/04/21, whose year is taken to lie in 1969 to 2068.
+/// like, with months in any language that has a stop list. A weekday, time and zone are ignored.
+/// 03/04/2021 needs an `order`, and so does 03/04/21, whose year is taken to lie in 1969 to 2068.
 std::optional<Date> parse_date(std::string_view text, DateOrder order);
 
 /// The period that holds a date.

@@ -43,6 +43,18 @@ TEST_CASE("the usual spellings of a date are read") {
   CHECK(parse_date("1790.0", DateOrder::kUnknown) == Date{1790});
 }
 
+TEST_CASE("months are read in every language that has a stop list") {
+  for (const char* text : {"mar, 1 de junio de 2021", "mardi 1er juin 2021", "1. Juni 2021",
+                           "1 giu 2021", "terça, 1º de junho de 2021", "1 июня 2021 г.",
+                           "1 Haziran 2021", "1 يونيو 2021", "1 जून 2021"}) {
+    INFO(text);
+    CHECK(parse_date(text, DateOrder::kUnknown) == Date{2021, 6, 1});
+  }
+  CHECK(parse_date("FÉVR. 2021", DateOrder::kUnknown) == Date{2021, 2});
+  CHECK(parse_date("04-mrt-21", DateOrder::kUnknown) == Date{2021, 3, 4});
+  CHECK_FALSE(parse_date("jui 2021", DateOrder::kUnknown).has_value());
+}
+
 TEST_CASE("other text is not a date") {
   for (const char* text : {"", "42", "9999", "-2021", "2021.5", "2021-02-29", "2021-13-01", "May",
                            "doc2021", "03/04/2021", "99999999999999999999", "10:30"}) {
