@@ -16,6 +16,10 @@ namespace {
 // By default Boost works in long double, which is slow and differs between processors.
 using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
 
+// Boost's continued fraction has no limit on its length, which grows with the lesser parameter.
+// From here on, the normal distribution is within 2e-6 of the Beta.
+constexpr double kNormalFrom = 1e10;
+
 }  // namespace
 
 Beta::Beta(double a, double b) : a_(a), b_(b) {
@@ -26,6 +30,11 @@ Beta::Beta(double a, double b) : a_(a), b_(b) {
 
 double Beta::cdf(double x) const {
   if (std::isnan(x)) return x;
+  if (std::min(a_, b_) > kNormalFrom) {
+    const double sum = a_ + b_;
+    const double variance = (a_ / sum) * (b_ / sum) / (sum + 1);
+    return std::erfc((a_ / sum - x) / std::sqrt(2 * variance)) / 2;
+  }
   return boost::math::ibeta(a_, b_, std::clamp(x, 0.0, 1.0), InDoubles());
 }
 

@@ -41,6 +41,12 @@ TEST_CASE("Beta marginals equal SciPy's, also at a topic model's parameters") {
   CHECK(Beta(0.01, 5000).interval().high == Approx(9.428480645451732e-06));
   CHECK(Beta(40000.01, 2e6).interval(0.9).low == precisely(0.019448444809859675));
   CHECK(Beta(1e-6, 1e9).interval().high == 0);
+  // Past 1e10 it is taken to be normal. Without that, the last of these would never end.
+  const double one_deviation_up = 0.25 + std::sqrt(0.25 * 0.75 / 4e10);
+  for (const double a : {1e10 - 1, 1e10 + 1}) {
+    CHECK(Beta(a, 3 * a).cdf(one_deviation_up) == Approx(0.8413447).margin(1e-5));
+  }
+  CHECK(Beta(1e40, 3e40).interval().low == precisely(0.25));
 }
 
 TEST_CASE("the mode exists only where the density has one finite peak") {
