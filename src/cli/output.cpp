@@ -19,7 +19,36 @@ std::string_view environment(const char* name) {
   return value != nullptr ? value : "";
 }
 
+void check_written(bool written) {
+  if (!written) throw_file_error("write to", "standard output");
+}
+
 }  // namespace
+
+CheckedStandardOutput::CheckedStandardOutput() : unchecked_(std::cout.rdbuf(this)) {
+  std::cout.exceptions(std::ios::badbit);  // Lets this buffer's own errors through.
+}
+
+CheckedStandardOutput::~CheckedStandardOutput() {
+  std::cout.exceptions(std::ios::goodbit);
+  std::cout.rdbuf(unchecked_);
+}
+
+std::streamsize CheckedStandardOutput::xsputn(const char* bytes, std::streamsize count) {
+  check_written(unchecked_->sputn(bytes, count) == count);
+  return count;
+}
+
+CheckedStandardOutput::int_type CheckedStandardOutput::overflow(int_type byte) {
+  const char value = traits_type::to_char_type(byte);
+  if (byte != traits_type::eof()) xsputn(&value, 1);
+  return traits_type::not_eof(byte);
+}
+
+int CheckedStandardOutput::sync() {
+  check_written(unchecked_->pubsync() == 0);
+  return 0;
+}
 
 Terminal terminal_of(std::FILE* stream) {
   if (isatty(fileno(stream)) == 0 || environment("TERM") == "dumb") return {};

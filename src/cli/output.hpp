@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <iosfwd>
 #include <memory>
+#include <streambuf>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,22 @@ namespace polya::cli {
 
 /// The width of the terminal behind `stream` and whether to use colour, which NO_COLOR turns off.
 Terminal terminal_of(std::FILE* stream);
+
+/// While it lives, a failed write to std::cout throws FileError with the system's reason.
+class CheckedStandardOutput : private std::streambuf {
+ public:
+  CheckedStandardOutput();
+  ~CheckedStandardOutput() override;
+  CheckedStandardOutput(const CheckedStandardOutput&) = delete;
+  CheckedStandardOutput& operator=(const CheckedStandardOutput&) = delete;
+
+ private:
+  std::streamsize xsputn(const char* bytes, std::streamsize count) override;
+  int_type overflow(int_type byte) override;
+  int sync() override;
+
+  std::streambuf* unchecked_;
+};
 
 /// Standard output, or a file that appears whole at finish() or not at all. Make it before the
 /// work, so that a bad path is refused at once. A failed write throws.

@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "polya/error.hpp"
+#include "polya/input.hpp"
 #include "polya/run.hpp"
 
 namespace polya {
@@ -18,18 +19,45 @@ bool same_file(const fs::path& a, const fs::path& b) {
   return fs::equivalent(a, b, missing);
 }
 
-bool replaces(const fs::path& output, const fs::path& input) {
-  if (!fs::is_directory(input)) return same_file(output, input);
-  if (is_run(input)) {
-    const auto is_output = [&](const fs::path& file) { return same_file(output, file); };
-    return std::ranges::any_of(run_files(input), is_output) ||
-           std::ranges::any_of(Run(input).record().command, is_output);
-  }
-  for (fs::path path = fs::canonical(output); path.has_relative_path();) {
-    path = path.parent_path();
-    if (same_file(path, input)) return true;
+/// Whether `file` is `place`, or lies in it at any depth.
+bool is_in(const fs::path& file, const fs::path& place) {
+  std::error_code nameless;  // As a file is that was opened and then removed.
+  for (fs::path path = fs::canonical(file, nameless); path.has_relative_path();
+       path = path.parent_path()) {
+    if (same_file(path, place)) return true;
   }
   return false;
+}
+
+bool is_part_of(const fs::path& file, const fs::path& run) {
+  const auto is_file = [&](const fs::path& part) { return same_file(file, part); };
+  return is_run(run) && std::ranges::any_of(run_files(run), is_file);
+}
+
+/// The command's paths start where it was typed: here, or likely in a folder above the run.
+bool was_read_for(const fs::path& file, const fs::path& run) {
+  std::vector<fs::path> starts{fs::current_path()};
+  for (fs::path path = fs::canonical(run); path.has_relative_path();) {
+    starts.push_back(path = path.parent_path());
+  }
+  const std::vector<std::string> command = Run(run).record().command;
+  for (std::size_t at = 2; at < command.size(); ++at) {  // After "polya train".
+    const std::string& word = command[at];
+    const std::string named = word.starts_with("--") ? word.substr(word.find('=') + 1) : word;
+    if (named.empty()) continue;
+    for (const fs::path& start : starts) {
+      const fs::path input = start / named;
+      if (same_file(file, input) || same_file(file, vocab_beside(input))) return true;
+      // A folder that holds the run holds its earlier outputs too.
+      if (is_in(file, input) && !is_in(run, input) && !is_run(input)) return true;
+    }
+  }
+  return false;
+}
+
+bool replaces(const fs::path& output, const fs::path& input) {
+  if (!is_run(input)) return is_in(output, input);
+  return is_part_of(output, input) || was_read_for(output, input);
 }
 
 }  // namespace
@@ -46,6 +74,12 @@ void check_not_an_input(const fs::path& output, std::span<const fs::path> inputs
 }
 
 OutputFile::OutputFile(const fs::path& path) : file_(path), stream_(this) {
+  std::error_code missing;
+  const fs::path replaced = fs::canonical(path, missing);
+  if (!missing && is_part_of(replaced, replaced.parent_path())) {
+    throw InputError(
+        fmt::format("{} is part of a run; give the output another name", path.string()));
+  }
   stream_.exceptions(std::ios::badbit);  // Lets the file's own errors through.
 }
 

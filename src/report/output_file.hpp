@@ -17,6 +17,7 @@ void check_not_an_input(const std::filesystem::path& output,
                         std::span<const std::filesystem::path> inputs);
 
 /// A stream whose file appears whole at commit(), or not at all. A failed write throws FileError.
+/// It never replaces a file of any run.
 class OutputFile : private std::streambuf {
  public:
   explicit OutputFile(const std::filesystem::path& path);

@@ -49,13 +49,19 @@ FileHandle open_nameless([[maybe_unused]] const fs::path& folder,
   return FileHandle();
 }
 
+/// The shell opened such a file, perhaps with >>, so it must not be replaced.
+bool names_a_descriptor(const fs::path& path) {
+  return path == "/dev/stdout" || path == "/dev/stderr" || path.parent_path() == "/dev/fd";
+}
+
 }  // namespace
 
 AtomicFile::AtomicFile(fs::path destination) : destination_(std::move(destination)) {
   struct stat existing {};
   const bool exists = ::stat(destination_.c_str(), &existing) == 0;
-  if (exists && !S_ISREG(existing.st_mode)) {
-    handle_ = FileHandle(::open(destination_.c_str(), O_WRONLY | O_CLOEXEC));
+  if (exists && (!S_ISREG(existing.st_mode) || names_a_descriptor(destination_))) {
+    const int append = S_ISREG(existing.st_mode) ? O_APPEND : 0;
+    handle_ = FileHandle(::open(destination_.c_str(), O_WRONLY | O_CLOEXEC | append));
     if (!handle_) throw_file_error("write", destination_);
     return;
   }
@@ -65,11 +71,14 @@ AtomicFile::AtomicFile(fs::path destination) : destination_(std::move(destinatio
   const mode_t permissions = exists ? existing.st_mode & 0777U : 0666U;
   replaces_ = true;
   handle_ = open_nameless(destination_.parent_path(), permissions);
-  if (handle_) return;
-  partial_ = claim_partial_name(destination_, [&](const char* name) {
-    handle_ = FileHandle(::open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions));
-    return static_cast<bool>(handle_);
-  });
+  if (!handle_) {
+    partial_ = claim_partial_name(destination_, [&](const char* name) {
+      handle_ = FileHandle(::open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions));
+      return static_cast<bool>(handle_);
+    });
+  }
+  // The umask has taken some away. A file system without permissions may refuse, to no harm.
+  if (exists) ::fchmod(handle_.get(), permissions);
 }
 
 AtomicFile::~AtomicFile() {
