@@ -1,14 +1,13 @@
 #include "polya/run.hpp"
 
 #include <sys/resource.h>
-#include <xxhash.h>
 
 #include <cmath>
 #include <csignal>
-#include <cstring>
 #include <numeric>
 
 #include "catch.hpp"
+#include "damage.hpp"
 #include "polya/error.hpp"
 #include "polya/infer.hpp"
 #include "scratch_folder.hpp"
@@ -83,12 +82,6 @@ bool opens(const fs::path& folder) {
   }
 }
 
-std::string with_valid_checksum(std::string bytes) {
-  const std::uint64_t checksum = XXH3_64bits(bytes.data(), bytes.size() - sizeof checksum);
-  std::memcpy(&bytes[bytes.size() - sizeof checksum], &checksum, sizeof checksum);
-  return bytes;
-}
-
 /// While it lives, writing past a size fails, as on a full disk.
 class FileSizeLimit {
  public:
@@ -127,21 +120,7 @@ TEST_CASE("every truncation and every flipped byte of a run is refused") {
   const ScratchFolder folder;
   Example().save(folder.path());
   for (const std::string& name : run_names()) {
-    const std::string whole = bytes_of(folder / name);
-    for (std::size_t at = 0; at < whole.size(); ++at) {
-      CAPTURE(name, at);
-      put_bytes(folder / name, whole.substr(0, at));
-      REQUIRE_FALSE(opens(folder.path()));
-      std::string flipped = whole;
-      flipped[at] = static_cast<char>(~flipped[at]);
-      put_bytes(folder / name, flipped);
-      REQUIRE_FALSE(opens(folder.path()));
-      // Under a valid checksum, the file is refused or else is sound.
-      put_bytes(folder / name, with_valid_checksum(flipped));
-      REQUIRE_NOTHROW(opens(folder.path()));
-    }
-    put_bytes(folder / name, with_valid_checksum(whole));
-    CHECK(opens(folder.path()));
+    check_damage_is_refused(folder / name, [&] { return opens(folder.path()); });
   }
 }
 
