@@ -5,6 +5,7 @@ option(POLYA_TESTS "Build the tests" OFF)
 option(POLYA_PYTHON "Build the Python package" OFF)
 option(POLYA_CUDA "Build for training on an NVIDIA GPU" OFF)
 option(POLYA_WERROR "Treat warnings as errors" OFF)
+set(POLYA_SANITIZE "" CACHE STRING "Clang's sanitizers to build with: address,undefined or thread")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -26,6 +27,9 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-Wall;-Wextra;-
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>)
 if(POLYA_WERROR)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror>)
+endif()
+if(POLYA_SANITIZE)
+  include(cmake/sanitizers.cmake)
 endif()
 
 include(cmake/dependencies.cmake)

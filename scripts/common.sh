@@ -4,6 +4,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 venv=${POLYA_VENV:-$PWD/build/venv}
+build_dir=build
 cores=$(getconf _NPROCESSORS_ONLN)
 # pip would call the same compiler g++, and ccache tells compilers apart by name.
 export CXX=${CXX:-c++}
@@ -57,13 +58,13 @@ install_python_packages() {
   PATH=$venv/bin:$PATH
 }
 
-# configure [CMAKE_OPTION...]: prepares build/. Options given earlier are remembered.
+# configure [CMAKE_OPTION...]: prepares $build_dir. Options given earlier are remembered.
 configure() {
-  if [[ ! -f build/CMakeCache.txt ]]; then
+  if [[ ! -f $build_dir/CMakeCache.txt ]]; then
     if has ninja; then set -- -G Ninja "$@"; fi
     if has ccache; then set -- -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "$@"; fi
   fi
-  cmake -S . -B build --log-level=WARNING "$@" >&2
+  cmake -S . -B "$build_dir" --log-level=WARNING "$@" >&2
 }
 
 # Prepares build/ for everything that is tested and linted.
@@ -72,8 +73,17 @@ configure_for_development() {
   configure -DPOLYA_TESTS=ON -DPOLYA_PYTHON=ON -DPython_EXECUTABLE="$venv/bin/python" "$@"
 }
 
-# build [TARGET]
+# configure_with_sanitizers address|thread: from now on, builds go to build-address or build-thread.
+configure_with_sanitizers() {
+  install_packages build test sanitize
+  build_dir=build-$1
+  # Without this, ccache passes over every file that uses a precompiled header.
+  export CCACHE_SLOPPINESS=pch_defines,time_macros UBSAN_OPTIONS=print_stacktrace=1
+  CXX=clang++ configure -DPOLYA_TESTS=ON -DPOLYA_SANITIZE="${1/address/address,undefined}"
+}
+
+# build [TARGET...]
 build() {
   say "Building with $cores jobs"
-  cmake --build build --parallel "$cores" ${1:+--target "$1"} >&2
+  cmake --build "$build_dir" --parallel "$cores" ${1:+--target "$@"} >&2
 }

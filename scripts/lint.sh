@@ -34,6 +34,7 @@ clang_tidy() {
 mypy_package() { build python_package && mypy build/python/polya; }
 
 check '\.(cpp|hpp|cu|cuh)$' clang-format --dry-run --Werror
+check '(include|src)/.*\.(cpp|hpp|cu|cuh)$' scripts/check_includes.py
 check '\.pyi?$' ruff format --check
 check '\.pyi?$' ruff check
 check 'scripts/.*\.py$' mypy

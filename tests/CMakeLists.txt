@@ -18,3 +18,15 @@ endforeach()
 # The reference sampler runs long chains.
 file(GLOB sampler_tests sampler/*.cpp)
 set_source_files_properties(${sampler_tests} PROPERTIES COMPILE_OPTIONS -O1)
+
+# Only a build with AddressSanitizer links the fuzz targets. Any other knows how to compile them,
+# for the linter.
+foreach(target files stored text)
+  add_executable(fuzz_${target} fuzz/${target}.cpp)
+  target_include_directories(fuzz_${target} PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(fuzz_${target} PRIVATE POLYA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(fuzz_${target} PRIVATE polya ${POLYA_PRIVATE_LIBRARIES} -fsanitize=fuzzer)
+  if(NOT POLYA_FUZZ)
+    set_target_properties(fuzz_${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endforeach()

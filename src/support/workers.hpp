@@ -23,9 +23,6 @@ class Workers {
   void for_ranges(std::size_t items, std::size_t grain,
                   const std::function<void(std::size_t, std::size_t, int)>& task) const;
 
-  /// Runs `work` so that the oneTBB algorithms it calls use this team.
-  void execute(const std::function<void()>& work) const;
-
  private:
   struct Arena;
   int size_;
