@@ -130,11 +130,14 @@ class Train final : public Command {
 
     // The corpus goes straight into the run, and training reads it from there.
     const std::filesystem::path corpus_file = writer.begin();
-    const Continuation job =
-        from_.empty() ? Continuation{.loaded = {.summary = store_corpus(*input, corpus_file, load)}}
-                      : store_continuation(from_, input.get(), corpus_file, load);
+    Continuation job;
+    if (from_.empty()) {
+      job.loaded.summary = store_corpus(*input, corpus_file, load);
+    } else {
+      job = store_continuation(from_, input.get(), corpus_file, load);
+      train_.from = &job.origin;
+    }
     input.reset();
-    if (!from_.empty()) train_.from = &job.origin;
     log_summary(job.loaded);
     const CorpusView corpus(corpus_file);
 

@@ -75,6 +75,17 @@ Loaded collect(Source& loader, std::uint64_t size) {
   return std::move(loaded);
 }
 
+template <typename Source>
+LoadSummary store(Source& loader, std::uint64_t size, ArchiveWriter& archive) {
+  Loaded& loaded = loader.loaded;
+  write_corpus(archive, loaded.corpus, size, [&] {
+    loader.for_each_document(
+        [&](std::span<const WordId> words) { archive.bytes(std::as_bytes(words)); });
+  });
+  measure(loaded.corpus, loaded.summary);
+  return loaded.summary;
+}
+
 }  // namespace
 
 void validate(const LoadOptions& options) {
@@ -110,14 +121,16 @@ LoadSummary store_corpus(Input& input, const std::filesystem::path& file,
   validate(options);
   ArchiveWriter archive(file, kCorpusFormat);  // First, so that a bad path costs no work.
   return with_loader(input, options, [&](auto& loader, std::uint64_t tokens) {
-    Loaded& loaded = loader.loaded;
-    write_corpus(archive, loaded.corpus, tokens, [&] {
-      loader.for_each_document(
-          [&](std::span<const WordId> words) { archive.bytes(std::as_bytes(words)); });
-    });
-    measure(loaded.corpus, loaded.summary);
-    return loaded.summary;
+    return store(loader, tokens, archive);
   });
+}
+
+LoadSummary store_corpus(Input& input, const TextSettings& text, const Vocabulary& vocabulary,
+                         const std::filesystem::path& file, const LoadOptions& options) {
+  validate(options);
+  ArchiveWriter archive(file, kCorpusFormat);
+  Loader loader(input, options, &text);
+  return store(loader, loader.choose_vocabulary(vocabulary), archive);
 }
 
 LoadSummary import_corpus(Input& input, const std::filesystem::path& file,

@@ -11,4 +11,8 @@ namespace polya {
 LoadSummary store_corpus(Input& input, const std::filesystem::path& file,
                          const LoadOptions& options);
 
+/// Likewise under a model's settings, as load_corpus takes them.
+LoadSummary store_corpus(Input& input, const TextSettings& text, const Vocabulary& vocabulary,
+                         const std::filesystem::path& file, const LoadOptions& options);
+
 }  // namespace polya

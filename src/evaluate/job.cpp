@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "corpus/store.hpp"
 #include "evaluate/stored_job.hpp"
 #include "polya/error.hpp"
 #include "polya/perplexity.hpp"
@@ -37,8 +38,8 @@ std::optional<HeldOutScore> score_held_out(const Model& model, const CorpusView&
 
 Continuation load_continuation(const std::filesystem::path& earlier, Input* more,
                                const LoadOptions& options) {
-  Continuation next{.origin = {.model = load_model(earlier)}};
-  const Model& model = next.origin.model;
+  Continuation next;
+  const Model& model = next.origin.model = load_model(earlier);
   if (!is_run(earlier)) {
     if (more == nullptr) {
       throw InputError(fmt::format("{} is a model without its documents; name some INPUT too",
@@ -63,8 +64,14 @@ Continuation load_continuation(const std::filesystem::path& earlier, Input* more
 
 Continuation store_continuation(const std::filesystem::path& earlier, Input* more,
                                 const std::filesystem::path& file, const LoadOptions& options) {
-  Continuation next = load_continuation(earlier, more, options);
-  save_corpus(std::exchange(next.loaded.corpus, {}), file);
+  Continuation next;
+  if (more != nullptr && !is_run(earlier)) {
+    const Model& model = next.origin.model = load_model(earlier);
+    next.loaded.summary = store_corpus(*more, model.text, model.vocabulary, file, options);
+  } else {
+    next = load_continuation(earlier, more, options);
+    save_corpus(std::exchange(next.loaded.corpus, {}), file);
+  }
   return next;
 }
 

@@ -56,13 +56,16 @@ std::vector<std::string> Training::topic_names() const {
 }
 
 ChainStart Training::fresh_start(std::uint64_t seed) const {
+  ChainStart start;
+  Priors& priors = start.state.priors;
   if (const Origin* from = options_.from) {
-    return {.state = {.priors = from->model.priors},
-            .topics = continue_assignments(*from, corpus_.outline(), Rng(seed).stream(0),
-                                           options_.threads)};
+    priors = from->model.priors;
+    start.topics =
+        continue_assignments(*from, corpus_.outline(), Rng(seed).stream(0), options_.threads);
+  } else {
+    priors = {std::vector(options_.topics, options_.alpha), options_.beta, seeds_.word_priors};
   }
-  return {.state = {.priors = {std::vector(options_.topics, options_.alpha), options_.beta,
-                               seeds_.word_priors}}};
+  return start;
 }
 
 Model Training::run_chain(std::uint64_t seed, const SweepObserver& observer,
