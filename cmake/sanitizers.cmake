@@ -8,6 +8,9 @@ add_compile_options(-fsanitize=${POLYA_SANITIZE} -fno-sanitize-recover=all)
 add_link_options(-fsanitize=${POLYA_SANITIZE})
 # An index past the end of a span or a vector may still lie in memory that is allocated.
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
+# RapidJSON 1.1 sees whether its stack has room by adding to a pointer that starts as null.
+set_source_files_properties(src/corpus/read/json.cpp PROPERTIES COMPILE_OPTIONS
+                            -fno-sanitize=pointer-overflow)
 
 if(POLYA_SANITIZE MATCHES thread)
   set_source_files_properties(src/support/workers.cpp PROPERTIES COMPILE_DEFINITIONS
