@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 
 #include "cli/log.hpp"
+#include "corpus/unicode.hpp"
 
 namespace polya::cli {
 namespace {
@@ -35,8 +38,11 @@ Strings split_at_commas(const Strings& values) {
 bool names_a_file(const std::string& value) {
   std::error_code error;
   if (std::filesystem::exists(value, error)) return !std::filesystem::is_directory(value, error);
-  return value.find(',') == std::string::npos &&
-         (value.ends_with(".txt") || value.find('/') != std::string::npos);
+  if (value.find(',') != std::string::npos) return false;
+  constexpr std::array<std::string_view, 7> kEndings{".txt",  ".csv", ".tsv", ".lst",
+                                                     ".list", ".dat", ".gz"};
+  const std::string ending = fold(std::filesystem::path(value).extension().string());
+  return value.find('/') != std::string::npos || std::ranges::count(kEndings, ending) > 0;
 }
 
 /// Each value is a file, or else the words themselves.

@@ -151,7 +151,8 @@ def test_word_lists_are_files_or_words(polya, vocab):
     assert words("--add-stop-words", vocab) == ["fig"]
     assert words("--stop-words", "pear,fig") == ["the", "and"]
     assert words("--no-stop-words", "--keep-words", "c++") == ["the", "pear", "and", "c++", "fig"]
-    assert "missing.txt" in polya.fails("tokenize", vocab, "--stop-words", "missing.txt")
+    for missing in ("missing.txt", "Missing.CSV", "lists/english"):
+        assert missing in polya.fails("tokenize", vocab, "--stop-words", missing)
 
 
 @pytest.mark.parametrize(
