@@ -24,8 +24,10 @@ std::uint64_t memory_limit(std::size_t processes) {
     limit = std::min(limit, container);
   }
   limit /= processes;
-  if (rlimit space{}; getrlimit(RLIMIT_AS, &space) == 0)
-    limit = std::min<std::uint64_t>(limit, space.rlim_cur);
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit cap{}; getrlimit(resource, &cap) == 0)
+      limit = std::min<std::uint64_t>(limit, cap.rlim_cur);
+  }
   return limit;
 }
 

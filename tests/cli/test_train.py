@@ -5,11 +5,13 @@ import io
 import json
 import math
 import random
+import re
 import shutil
 import signal
 import subprocess
 import time
 from collections import Counter
+from pathlib import Path
 from statistics import mean
 
 import pytest
@@ -194,3 +196,15 @@ def test_kos_reaches_mallets_likelihood(polya, corpora, tmp_path):
 def test_newsgroup_posts_find_their_groups(polya, corpora, tmp_path):
     polya("train", corpora / "20ng.jsonl.gz", "-k", 20, "-o", tmp_path / "run")
     assert agreement(polya, tmp_path / "run", 20, "label") >= 0.5
+
+
+def test_a_checkpoint_of_format_version_1_resumes(polya, tmp_path):
+    """It was written before the last sweep of the second chain."""
+    run = shutil.copytree(Path(__file__).with_name("checkpoint_version_1"), tmp_path / "run")
+    job = [run / "text.tokens", "--format", "tokens", "-k", 2, "--iterations", 10, "--chains", 2]
+    log = polya("train", *job, "-o", run, "--resume").stderr
+    assert re.findall(r"chain \d of 2: sweep \d+", log) == ["chain 2 of 2: sweep 10"]
+    first_three = [
+        {word["word"] for word in topic["words"][:3]} for topic in polya.json("topics", run)
+    ]
+    assert sorted(first_three, key=min) == [{"ash", "elm", "oak"}, {"fig", "pear", "plum"}]
