@@ -66,6 +66,7 @@ include(cmake/stop_lists.cmake)
 include(cmake/report_page.cmake)
 
 add_subdirectory(src/cli)
+add_subdirectory(src/cluster)
 if(POLYA_PYTHON)
   add_subdirectory(src/python)
 endif()

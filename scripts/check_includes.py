@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-FRONT_ENDS = ["cli", "python"]
+FRONT_ENDS = ["cli", "cluster", "python"]
 TABLE = re.findall(r"^\| `src/(\w+)/` \|", (ROOT / "docs/code.md").read_text(), re.MULTILINE)
 LIBRARY = [folder for folder in TABLE if folder not in FRONT_ENDS]
 
@@ -35,6 +35,8 @@ def is_allowed(file: Path, include: str) -> bool:
     if include.startswith("<"):
         return True
     above = LIBRARY if folder in FRONT_ENDS else LIBRARY[: LIBRARY.index(folder)]
+    if folder == "cluster":
+        above = [*above, "cli"]
     forbidden = set(LIBRARY + FRONT_ENDS) - {*above, folder}
     return forbidden.isdisjoint(folders_behind(include[1:]))
 

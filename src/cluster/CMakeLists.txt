@@ -1,0 +1,10 @@
+# polya-mpi is built where MPI is found. Nothing else depends on it.
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI 3 QUIET COMPONENTS CXX)
+if(NOT MPI_CXX_FOUND)
+  message(STATUS "No MPI was found, so polya-mpi is not built")
+  return()
+endif()
+add_executable(polya_mpi main.cpp mpi_ranks.cpp)
+set_target_properties(polya_mpi PROPERTIES OUTPUT_NAME polya-mpi RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(polya_mpi PRIVATE polya_commands MPI::MPI_CXX)
