@@ -101,7 +101,8 @@ class Infer : public Command {
     if (!token_topics_.empty() && same_destination(token_topics_, table_.path())) {
       throw UsageError("--token-topics needs a file of its own");
     }
-    const ExportOptions options = table_.options();
+    ExportOptions options = table_.options();
+    options.threads = threads_;
     const auto input = input_.open(std::span(arguments).subspan(1));
     const std::vector<std::string> read = input_.files_read(arguments);
     Output output(table_.path(), read);

@@ -22,7 +22,7 @@ class DocTopicsWriter::Rows {
         flag_held_out_(flag_held_out),
         first_column_(sum_passages_ ? 1 : 0),  // The passage's number.
         metadata_(first.columns().size() - first_column_),
-        table_(out, header(topics, first), options.table) {
+        table_(out, header(topics, first), options.table, options.threads) {
     for (std::size_t c = 0; c < metadata_.size(); ++c)
       place_of_[first.columns()[first_column_ + c]] = c;
   }

@@ -33,7 +33,7 @@ void write_topic_words(std::ostream& out, const Model& model, const ExportOption
   if (options.top > 0) return write_top_words(out, model, options);
   std::vector<std::string> header{"word"};
   add_topic_columns(header, model.topics());
-  TableWriter table(out, header, options.table);
+  TableWriter table(out, header, options.table, options.threads);
   const TopicWords phi(model);
   std::vector<double> row(model.topics());
   for (WordId word = 0; word < phi.words(); ++word) {

@@ -18,6 +18,7 @@ namespace polya {
 namespace {
 
 constexpr std::size_t kBufferBytes = 1 << 16;
+constexpr std::size_t kNumbersPerWorker = 1 << 15;
 
 /// Whether a spreadsheet would take the text for a formula.
 bool looks_like_formula(std::string_view text) {
@@ -62,8 +63,8 @@ std::string json_text(const nlohmann::ordered_json& json) {
 }
 
 TableWriter::TableWriter(std::ostream& out, const std::vector<std::string>& columns,
-                         TableOptions options)
-    : out_(out), options_(options) {
+                         TableOptions options, int threads)
+    : out_(out), options_(options), workers_(threads) {
   if (options_.format == TableFormat::kJson) {
     for (const std::string& name : columns) {
       prefixes_.push_back((prefixes_.empty() ? "\n{" : ",") + json_string(name) + ':');
@@ -84,15 +85,42 @@ TableWriter& TableWriter::text(std::string_view value) {
   return cell(quoted_if_needed(std::move(guarded += value), options_.format));
 }
 
-TableWriter& TableWriter::number(double value) {
-  if (!std::isfinite(value)) return cell(options_.format == TableFormat::kJson ? "null" : "");
-  std::array<char, 32> digits{};
-  return cell({digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), value)});
+std::string_view TableWriter::spell(double value, std::span<char, 32> digits) const {
+  if (!std::isfinite(value)) return options_.format == TableFormat::kJson ? "null" : "";
+  return {digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), value)};
 }
 
+TableWriter& TableWriter::number(double value) {
+  std::array<char, 32> digits{};
+  return cell(spell(value, digits));
+}
+
+// The first and the last may start or end a row, so only those between them wait.
 TableWriter& TableWriter::numbers(std::span<const double> values) {
-  for (const double value : values) number(value);
-  return *this;
+  if (values.size() <= 2) {
+    for (const double value : values) number(value);
+    return *this;
+  }
+  number(values.front());
+  runs_.push_back({buffer_.size(), column_, waiting_.size(), values.size() - 2});
+  waiting_.insert(waiting_.end(), values.begin() + 1, values.end() - 1);
+  column_ += values.size() - 2;
+  return number(values.back());
+}
+
+/// Each run from `first` to before `last`, after the part of the buffer that leads up to it.
+std::string TableWriter::spell_runs(std::size_t first, std::size_t last) const {
+  std::string text;
+  std::array<char, 32> digits{};
+  std::size_t done = first == 0 ? 0 : runs_[first - 1].place;
+  for (const Run& run : std::span(runs_).subspan(first, last - first)) {
+    text.append(buffer_, done, run.place - done);
+    done = run.place;
+    for (std::size_t i = 0; i < run.size; ++i) {
+      text.append(prefixes_[run.column + i]).append(spell(waiting_[run.begin + i], digits));
+    }
+  }
+  return text;
 }
 
 TableWriter& TableWriter::cell(std::string_view encoded) {
@@ -104,7 +132,9 @@ TableWriter& TableWriter::cell(std::string_view encoded) {
     buffer_ += json ? '}' : '\n';
     column_ = 0;
     has_rows_ = true;
-    if (buffer_.size() >= kBufferBytes) flush();
+    const auto workers = static_cast<std::size_t>(workers_.size());
+    if (buffer_.size() >= kBufferBytes * workers || waiting_.size() >= kNumbersPerWorker * workers)
+      flush();
   }
   return *this;
 }
@@ -116,7 +146,16 @@ void TableWriter::finish() {
 
 void TableWriter::flush() {
   check_interrupt();
-  if (!(out_ << buffer_)) throw FileError("the table could not be written");
+  std::vector<std::string> parts(std::min<std::size_t>(workers_.size(), runs_.size()));
+  workers_.for_each(parts.size(), [&](std::size_t part, int) {
+    parts[part] =
+        spell_runs(runs_.size() * part / parts.size(), runs_.size() * (part + 1) / parts.size());
+  });
+  for (const std::string& part : parts) out_ << part;
+  out_ << std::string_view(buffer_).substr(runs_.empty() ? 0 : runs_.back().place);
+  if (!out_) throw FileError("the table could not be written");
+  runs_.clear();
+  waiting_.clear();
   buffer_.clear();
 }
 

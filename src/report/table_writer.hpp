@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "polya/table_format.hpp"
+#include "support/workers.hpp"
 
 namespace polya {
 
@@ -23,12 +24,15 @@ std::string json_text(const nlohmann::ordered_json& json);
 /// Takes cells in reading order; a row ends after its last column.
 class TableWriter {
  public:
-  TableWriter(std::ostream& out, const std::vector<std::string>& columns, TableOptions options);
+  /// Spelling numbers is most of the work, which `threads` share; 0 means every usable core.
+  TableWriter(std::ostream& out, const std::vector<std::string>& columns, TableOptions options,
+              int threads = 1);
 
   TableWriter& text(std::string_view value);
 
   /// With every digit needed to read it back. One that is not finite is an empty cell, or null.
   TableWriter& number(double value);
+  /// Some or all of one row.
   TableWriter& numbers(std::span<const double> values);
   TableWriter& integer(std::integral auto value) { return cell(std::to_string(value)); }
 
@@ -36,7 +40,17 @@ class TableWriter {
   void finish();
 
  private:
+  /// Numbers that wait to be spelled, and go before buffer_[place].
+  struct Run {
+    std::size_t place = 0;
+    std::size_t column = 0;
+    std::size_t begin = 0;  ///< In waiting_.
+    std::size_t size = 0;
+  };
+
   TableWriter& cell(std::string_view encoded);
+  std::string_view spell(double value, std::span<char, 32> digits) const;
+  std::string spell_runs(std::size_t first, std::size_t last) const;
   void flush();
 
   std::ostream& out_;
@@ -45,6 +59,9 @@ class TableWriter {
   std::size_t column_ = 0;
   bool has_rows_ = false;
   std::string buffer_;
+  std::vector<double> waiting_;
+  std::vector<Run> runs_;
+  Workers workers_;
 };
 
 }  // namespace polya

@@ -9,6 +9,7 @@
 #include "polya/error.hpp"
 #include "polya/export.hpp"
 #include "polya/random.hpp"
+#include "report/columns.hpp"
 #include "report/facts.hpp"
 #include "report/table_writer.hpp"
 #include "report/terminal.hpp"
@@ -76,6 +77,27 @@ TEST_CASE("numbers read back exactly") {
     TableWriter(out, {"a"}, {}).number(value).finish();
     REQUIRE(std::stod(out.str().substr(2)) == value);
   }
+}
+
+TEST_CASE("rows of numbers are those of single cells, on any number of threads") {
+  const TableOptions options{.format = GENERATE(TableFormat::kCsv, TableFormat::kJson)};
+  const std::size_t width = GENERATE(1, 3, 40);
+  std::vector<std::string> header{"id"};
+  add_topic_columns(header, width);
+  std::ostringstream by_rows;
+  std::ostringstream by_cells;
+  TableWriter rows(by_rows, header, options, GENERATE(1, 3));
+  TableWriter cells(by_cells, header, options);
+  Rng rng(1);
+  std::vector<double> values(width);
+  for (int row = 0; row < 3000; ++row) {
+    cells.integer(row);
+    for (double& value : values) cells.number(value = rng.below(50) > 0 ? rng.uniform() : HUGE_VAL);
+    rows.integer(row).numbers(values);
+  }
+  rows.finish();
+  cells.finish();
+  CHECK((by_rows.str() == by_cells.str()));
 }
 
 TEST_CASE("JSON tables are arrays of objects") {
