@@ -27,6 +27,15 @@ constexpr std::size_t kLongestSpelling = 4096;  // In bytes. Nothing longer is w
 constexpr std::array<std::string_view, 8> kPrefixes{"anti", "co",  "e",  "neo",
                                                     "non",  "pre", "re", "semi"};
 
+/// Whether the text is all of U+4E00 to U+9FFF: letters that folding leaves as they are.
+bool is_plain_han(std::string_view text) {
+  for (; text.size() >= 3; text.remove_prefix(3)) {
+    const int lead = static_cast<unsigned char>(text[0]) << 8 | static_cast<unsigned char>(text[1]);
+    if (lead < 0xE4B8 || lead > 0xE9BF) return false;
+  }
+  return text.empty();
+}
+
 void check(UErrorCode status) {
   if (U_FAILURE(status)) throw Error(fmt::format("ICU cannot split text: {}", u_errorName(status)));
 }
@@ -75,7 +84,7 @@ class Segmenter::Boundaries {
       const bool is_word =
           iterator_->getRuleStatus() >= UBRK_WORD_NONE_LIMIT || has_letter(segment);
       // The dictionary cuts a borrowed word that it lacks in syllables, so katakana stay together.
-      const bool katakana = is_word && is_all_katakana(segment);
+      const bool katakana = is_word && !is_plain_han(segment) && is_all_katakana(segment);
       if (std::exchange(after_katakana, katakana) && katakana) {
         segments.back().place.end = end;
       } else {
@@ -169,6 +178,10 @@ std::size_t Segmenter::match_prefixed(std::string_view text, std::size_t first,
 void Segmenter::add_segment(std::string_view text, bool is_word, Place place) {
   if (is_word && text.size() > kLongestSpelling) {
     pieces_.push_back({.kind = kNoiseTerm, .place = place});
+    return;
+  }
+  if (is_word && text.size() <= 3 * kLongestWord && is_plain_han(text)) {
+    pieces_.push_back({.word = std::string(text), .place = place});
     return;
   }
   std::string word = fold(text);
