@@ -5,10 +5,15 @@
 
 namespace polya {
 
-Census::Census(const StagedRows& rows, const Lexicon& lexicon) : words(lexicon.keys().size()) {
-  std::vector<KeyId> keys;
-  rows.for_each([&](std::size_t row, std::span<const TermId> terms) {
-    lexicon.apply(terms, keys, fates);
+Census::Census(const StagedRows& rows, const Lexicon& lexicon, const Workers& workers)
+    : words(lexicon.keys().size()) {
+  struct alignas(64) Tally {
+    FateCounts fates{};
+  };
+  std::vector<Tally> tallies(workers.size());
+  const auto find_keys = [&](std::size_t, std::span<const TermId> terms, std::vector<KeyId>& keys,
+                             int worker) { lexicon.apply(terms, keys, tallies[worker].fates); };
+  rows.for_each_converted(workers, find_keys, [&](std::size_t row, std::span<const KeyId> keys) {
     (rows.is_held_out(row) ? held_out_tokens : tokens) += keys.size();
     if (rows.is_held_out(row) || keys.empty()) return;
     const std::uint32_t document = ++documents;
@@ -18,6 +23,9 @@ Census::Census(const StagedRows& rows, const Lexicon& lexicon) : words(lexicon.k
       word.documents += std::exchange(word.last_document, document) != document ? 1 : 0;
     }
   });
+  for (const Tally& tally : tallies) {
+    for (std::size_t fate = 0; fate < fates.size(); ++fate) fates[fate] += tally.fates[fate];
+  }
 }
 
 std::vector<std::string> commonest_spellings(const StagedRows& rows, const Lexicon& lexicon) {

@@ -18,7 +18,7 @@ struct Census {
   };
 
   /// Counts the training rows. Of the held-out rows it counts only held_out_tokens and fates.
-  Census(const StagedRows& rows, const Lexicon& lexicon);
+  Census(const StagedRows& rows, const Lexicon& lexicon, const Workers& workers);
 
   std::vector<Word> words;  ///< For each key.
   std::uint64_t tokens = 0;

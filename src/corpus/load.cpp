@@ -143,8 +143,8 @@ std::vector<std::string> tokenize(
     Input& input, const LoadOptions& options,
     const std::function<void(std::span<const std::string_view>)>& visit) {
   validate(options);
-  const LoadOptions unsplit{.text = options.text, .excerpts = false, .threads = options.threads};
-  const Loader loader(input, unsplit);
+  const LoadOptions unsplit{.text = options.text, .threads = options.threads};
+  const Loader loader(input, unsplit, nullptr, /*with_table=*/false);
   loader.for_each_spelled(visit);
   return loader.loaded.summary.notes;
 }

@@ -21,14 +21,15 @@ constexpr std::size_t kExcerptBytes = 400;
 
 }  // namespace
 
-Loader::Loader(Input& input, const LoadOptions& options, const TextSettings* model_text)
-    : input_(input), options_(options) {
+Loader::Loader(Input& input, const LoadOptions& options, const TextSettings* model_text,
+               bool with_table)
+    : input_(input), options_(options), workers_(options.threads) {
   Corpus& corpus = loaded.corpus;
   corpus.text = model_text != nullptr ? *model_text : settings_before_reading(input, options.text);
   corpus.has_word_order = input.imported() != nullptr ? input.imported()->has_word_order
                                                       : input.kind != InputKind::kCounts;
   input.text_columns = corpus.text.text_columns;
-  read();
+  read(with_table);
   if (rows_.size() == 0) throw InputError("the input has no documents");
   loaded.summary.notes = input.notes;
   if (options.holdout > 0) {
@@ -42,24 +43,21 @@ Loader::Loader(Input& input, const LoadOptions& options, const TextSettings* mod
   lexicon_.emplace(corpus.text, terms_, has_running_text(input.kind));
 }
 
-void Loader::read() {
+void Loader::read(bool with_table) {
   const TextSettings& settings = loaded.corpus.text;
-  const Workers workers(options_.threads);
   Tokenizer tokenizer(settings,
                       {.verbatim = is_verbatim(input_.kind, settings),
                        .punctuation = options_.text.find_phrases || !settings.phrases.empty()},
-                      terms_, workers.size());
-  Scanner scanner(input_, settings, workers);
+                      terms_, workers_.size());
+  Scanner scanner(input_, settings, workers_);
   DocumentTable& table = loaded.corpus.table = DocumentTable(scanner.has_passages());
   std::vector<std::uint64_t> hashes;
-  for (std::span<const ScannedRow> batch;
-       !(batch = scanner.next_batch(tokenizer, terms_)).empty();) {
-    for (const ScannedRow& row : batch) {
-      rows_.add(row.terms);
-      row.add_to(table, opening(row.text, options_.excerpts ? kExcerptBytes : 0));
-      if (row.source != nullptr) hashes.push_back(row.source_hash);
-    }
-  }
+  scanner.read_all(tokenizer, terms_, [&](const ScannedRow& row) {
+    rows_.add(row.terms);
+    if (!with_table) return;
+    row.add_to(table, opening(row.text, options_.excerpts ? kExcerptBytes : 0));
+    if (row.source != nullptr) hashes.push_back(row.source_hash);
+  });
   loaded.summary.duplicates = count_repeats(std::move(hashes));
 }
 
@@ -103,7 +101,7 @@ std::uint64_t Loader::choose_vocabulary(const Vocabulary& known) {
   const std::vector<KeyId> known_keys = keys_of(known.words());
   std::vector<KeyId> exempt = keys_of(corpus.text.keep_words);
   std::ranges::sort(exempt);
-  const Census census(rows_, *lexicon_);
+  const Census census(rows_, *lexicon_, workers_);
   word_of_key_.assign(census.words.size(), kNoWord);
   for (auto word = static_cast<WordId>(known.size()); word-- > 0;)
     word_of_key_[known_keys[word]] = word;
@@ -199,9 +197,9 @@ void Loader::refuse_empty() const {
 void Loader::for_each_document(const std::function<void(std::span<const WordId>)>& visit) {
   Corpus& corpus = loaded.corpus;
   corpus.documents.offsets.reserve(rows_.size() + 1);
-  std::vector<WordId> words;
-  rows_.for_each([&](std::size_t row, std::span<const TermId> terms) {
-    find_words(row, terms, words);
+  const auto convert = [&](std::size_t row, std::span<const TermId> terms,
+                           std::vector<WordId>& words, int) { find_words(row, terms, words); };
+  rows_.for_each_converted(workers_, convert, [&](std::size_t, std::span<const WordId> words) {
     visit(words);
     corpus.documents.offsets.push_back(corpus.documents.offsets.back() + words.size());
   });

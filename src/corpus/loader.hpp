@@ -16,7 +16,9 @@ namespace polya {
 class Loader {
  public:
   /// Reads `input` and settles the text settings, or takes them from `model_text`.
-  Loader(Input& input, const LoadOptions& options, const TextSettings* model_text = nullptr);
+  /// Without `with_table`, it keeps no ids or metadata, and only for_each_spelled() may follow.
+  Loader(Input& input, const LoadOptions& options, const TextSettings* model_text = nullptr,
+         bool with_table = true);
 
   /// Visits the spelled tokens of each row, unpruned.
   void for_each_spelled(const std::function<void(std::span<const std::string_view>)>& visit) const;
@@ -30,7 +32,7 @@ class Loader {
   Loaded loaded;
 
  private:
-  void read();
+  void read(bool with_table);
   std::vector<std::string> spellings() const;
   Pruning limits(const Census& census) const;
   std::vector<KeyId> candidates(const Census& census,
@@ -42,6 +44,7 @@ class Loader {
 
   Input& input_;
   const LoadOptions& options_;
+  Workers workers_;
   StringTable terms_{kFirstWord};
   StagedRows rows_;
   std::optional<Lexicon> lexicon_;

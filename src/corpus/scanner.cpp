@@ -120,7 +120,8 @@ void Scanner::cut(const Item& item) {
   rows_.push_back({source, terms.subspan(begin), text.substr(text_begin), item.hash});
 }
 
-std::span<const ScannedRow> Scanner::next_batch(Tokenizer& tokenizer, StringTable& terms) {
+void Scanner::scan(Tokenizer& tokenizer, StringTable& terms,
+                   const std::function<void()>& meanwhile) {
   check_interrupt();
   while (listed_terms_.size() < input_.vocabulary.size()) {
     listed_terms_.push_back(terms.add(input_.vocabulary[listed_terms_.size()]));
@@ -128,22 +129,40 @@ std::span<const ScannedRow> Scanner::next_batch(Tokenizer& tokenizer, StringTabl
   batch_.clear();
   if (ahead_.empty()) read_ahead();
   batch_.swap(ahead_);
-  // Task 0 reads the next batch while the others find the terms of this one.
+  // Task 0 reads the next batch while others find the terms of this one. The caller's is half way
+  // along, where a second thread starts.
   const bool overlap = input_.any_thread && workers_.size() > 1 && !ended_;
-  const std::size_t tasks = std::min(batch_.size(), kTasksPerWorker * workers_.size());
-  workers_.for_each(tasks + 1, [&](std::size_t task, int worker) {
-    if (task == 0) {
-      if (overlap) read_ahead();
-      return;
-    }
-    for (auto at = batch_.size() * (task - 1) / tasks; at < batch_.size() * task / tasks; ++at) {
+  const std::size_t parts = std::min(batch_.size(), kTasksPerWorker * workers_.size());
+  const std::size_t middle = 1 + parts / 2;
+  workers_.for_each(2 + parts, [&](std::size_t task, int worker) {
+    if (task == 0 && overlap) read_ahead();
+    if (task == middle) meanwhile();
+    if (task == 0 || task == middle) return;
+    const std::size_t part = task - (task < middle ? 1 : 2);
+    for (auto at = batch_.size() * part / parts; at < batch_.size() * (part + 1) / parts; ++at) {
       find_terms(batch_[at], tokenizer, worker);
     }
   });
   tokenizer.share_memory();
   rows_.clear();
   for (const Item& item : batch_) cut(item);
+}
+
+std::span<const ScannedRow> Scanner::next_batch(Tokenizer& tokenizer, StringTable& terms) {
+  scan(tokenizer, terms, [] {});
   return rows_;
+}
+
+void Scanner::read_all(Tokenizer& tokenizer, StringTable& terms,
+                       const std::function<void(const ScannedRow&)>& use) {
+  do {
+    std::vector<Item> items = std::exchange(batch_, {});
+    const std::vector<ScannedRow> rows = std::exchange(rows_, {});
+    scan(tokenizer, terms, [&] {
+      std::ranges::for_each(rows, use);
+      items.clear();
+    });
+  } while (!rows_.empty());
 }
 
 }  // namespace polya

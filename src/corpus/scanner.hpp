@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -48,6 +49,10 @@ class Scanner {
   /// split between batches. `tokenizer` adds its terms to `terms`.
   std::span<const ScannedRow> next_batch(Tokenizer& tokenizer, StringTable& terms);
 
+  /// Calls `use` with every row in order, on any thread, while the next batch is being split.
+  void read_all(Tokenizer& tokenizer, StringTable& terms,
+                const std::function<void(const ScannedRow&)>& use);
+
   /// Says that the next batch comes with a new table of terms.
   void forget_terms() { listed_terms_.clear(); }
 
@@ -59,6 +64,7 @@ class Scanner {
   };
 
   void read_ahead();
+  void scan(Tokenizer& tokenizer, StringTable& terms, const std::function<void()>& meanwhile);
   void find_terms(Item& item, Tokenizer& tokenizer, int worker) const;
   void cut(const Item& item);
 
