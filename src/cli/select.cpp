@@ -5,8 +5,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <ostream>
 #include <sstream>
 
@@ -16,6 +16,7 @@
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "report/table_writer.hpp"
+#include "support/parse_number.hpp"
 
 namespace polya::cli {
 namespace {
@@ -29,11 +30,11 @@ std::vector<int> parse_numbers(const std::string& list) {
   std::istringstream words(spaced);
   std::vector<int> numbers;
   for (std::string word; words >> word;) {
-    const char* const end = word.data() + word.size();
-    const auto [stop, error] = std::from_chars(word.data(), end, numbers.emplace_back());
-    if (error != std::errc() || stop != end) {
+    const std::optional<int> number = parse_number<int>(word);
+    if (!number) {
       throw UsageError(fmt::format("-k takes whole numbers such as 10,20,50, not '{}'", list));
     }
+    numbers.push_back(*number);
   }
   return numbers;
 }

@@ -24,6 +24,7 @@ namespace polya {
 template <typename Fit>
 void settle(Fit& fit, double tokens) {
   constexpr int kMaxPasses = 100;
+  if (tokens <= 1) return;  // The start is exact.
   const double few = std::min(0.03 * tokens, std::sqrt(tokens));
   for (int pass = 0; pass < kMaxPasses; ++pass) {
     if (fit.pass() < few) break;

@@ -4,6 +4,8 @@ import csv
 import io
 import json
 import math
+import os
+import shutil
 import subprocess
 
 import numpy as np
@@ -256,3 +258,23 @@ def test_infer_keeps_the_columns_of_a_later_file(polya, sample_run, tmp_path):
     (tmp_path / "b.csv").write_text("text,desk\nmoon,space\n")
     rows = rows_of(polya("infer", sample_run, tmp_path / "a.csv", tmp_path / "b.csv").stdout)
     assert [row["desk"] for row in rows] == [""] * 1000 + ["space"]
+
+
+@pytest.mark.parametrize("command", ["infer RUN - --top 1", "evaluate RUN -", "tokenize -"])
+def test_a_longer_stream_takes_no_more_memory(polya, sample, sample_run, command):
+    if not shutil.which("time"):
+        pytest.skip("GNU time is missing")
+    words = [sample_run if word == "RUN" else word for word in command.split()]
+
+    def peak(copies):
+        done = subprocess.run(
+            ["time", "-f", "%M", polya.program, *words, "--threads", "1"],
+            input=sample.read_bytes() * copies,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            env=os.environ | {"ASAN_OPTIONS": "quarantine_size_mb=0"},
+            check=True,
+        )
+        return int(done.stderr.split()[-1])
+
+    assert peak(600) < 1.2 * peak(150)

@@ -80,6 +80,22 @@ TEST_CASE("the sparse fitter agrees with the dense one, word priors included") {
   CHECK(sparse[0] + sparse[1] + sparse[2] == Approx(16));
 }
 
+TEST_CASE("with many topics, one token still has its exact shares, however small alpha is") {
+  const double alpha = GENERATE(1e-8, 1e-4, 0.1);
+  const Model model = plant_model({.topics = 300, .vocabulary = 40, .alpha = 0.1});
+  const TopicWords phi(model);
+  const auto fitter = make_sparse_fitter(phi, std::vector(300, alpha));
+  std::vector<double> exact(300);
+  std::vector<double> counts(300);
+  for (WordId word = 0; word < 40; ++word) {
+    phi.probabilities(word, exact);
+    const double sum = std::accumulate(exact.begin(), exact.end(), 0.0);
+    for (double& share : exact) share /= sum;
+    fitter->expected_counts(std::vector<WordTally>{{word, 1}}, 1, counts);
+    CHECK(distance(counts, exact) < 1e-5);
+  }
+}
+
 TEST_CASE("shares do not depend on order, batch, threads or processor") {
   const Model model = plant_model({.topics = GENERATE(5, 37, 600), .vocabulary = 300});
   const Inferencer inferencer(model);

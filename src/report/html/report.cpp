@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <ostream>
 
 #include "polya/diagnostics.hpp"
@@ -13,14 +12,13 @@
 #include "report/html/page_data.hpp"
 #include "report/html/page_template.hpp"
 #include "report/terminal.hpp"
+#include "support/parse_number.hpp"
 
 namespace polya {
 namespace page {
 
 double rounded(double value) {
-  const std::string digits = fmt::format("{:.4g}", value);
-  std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  return value;
+  return parse_number<double>(fmt::format("{:.4g}", value)).value_or(value);
 }
 
 Json pairs(const std::vector<Scored>& items) {
