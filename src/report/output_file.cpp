@@ -34,22 +34,27 @@ bool is_part_of(const fs::path& file, const fs::path& run) {
   return is_run(run) && std::ranges::any_of(run_files(run), is_file);
 }
 
-/// The command's paths start where it was typed: here, or likely in a folder above the run.
-bool was_read_for(const fs::path& file, const fs::path& run) {
-  std::vector<fs::path> starts{fs::current_path()};
-  for (fs::path path = fs::canonical(run); path.has_relative_path();) {
-    starts.push_back(path = path.parent_path());
+/// A path from the command that made a run. Where that was typed is not known, but it is likely a
+/// folder above the run.
+fs::path found_above(const fs::path& run, const fs::path& typed) {
+  std::error_code ignored;
+  for (fs::path folder = fs::canonical(run); folder.has_relative_path();) {
+    folder = folder.parent_path();
+    if (fs::exists(folder / typed, ignored)) return folder / typed;
   }
+  return typed;
+}
+
+bool was_read_for(const fs::path& file, const fs::path& run) {
   const std::vector<std::string> command = Run(run).record().command;
   for (std::size_t at = 2; at < command.size(); ++at) {  // After "polya train".
     const std::string& word = command[at];
-    const std::string named = word.starts_with("--") ? word.substr(word.find('=') + 1) : word;
-    if (named.empty()) continue;
-    for (const fs::path& start : starts) {
-      const fs::path input = start / named;
+    const fs::path typed = word.starts_with("--") ? word.substr(word.find('=') + 1) : word;
+    const bool follows_option = command[at - 1].starts_with('-');
+    for (const fs::path& input : {typed, found_above(run, typed)}) {
       if (same_file(file, input) || same_file(file, vocab_beside(input))) return true;
-      // A folder that holds the run holds its earlier outputs too.
-      if (is_in(file, input) && !is_in(run, input) && !is_run(input)) return true;
+      // No option names a folder of texts, and one that holds the run holds its outputs too.
+      if (!follows_option && is_in(file, input) && !is_in(run, input)) return true;
     }
   }
   return false;

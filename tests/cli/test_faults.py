@@ -183,7 +183,8 @@ def test_no_output_replaces_what_a_run_was_made_from(polya, tmp_path, options, v
     export = ["export", ".", "doc-topics", "-o"]
     assert "is an input" in polya.fails(*export, f"../../{victim}", cwd=tmp_path / "runs/one")
     assert (tmp_path / victim).read_text() == files[victim]
-    for output in ("shares.csv", "../../shares.csv") * 2:
+    (tmp_path / "2").mkdir()  # As -k is.
+    for output in ("shares.csv", "../../shares.csv", "../../2/shares.csv") * 2:
         polya(*export, output, cwd=tmp_path / "runs/one")
 
 
