@@ -1,5 +1,6 @@
 // What a model is written as: runs, exports and the report.
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <sstream>
 
@@ -9,6 +10,7 @@
 #include "polya/report.hpp"
 #include "python/bindings.hpp"
 #include "python/fitted.hpp"
+#include "report/export_kinds.hpp"
 #include "report/output_file.hpp"
 #include "support/archive.hpp"
 
@@ -21,34 +23,16 @@ using Strings = std::vector<std::string>;
 /// Writes one of the tables of `polya export`, and returns what the user should know of it.
 Strings write_table(std::ostream& out, const Fitted& fitted, std::string_view what,
                     const ExportOptions& options, const ShareOptions& grouping) {
-  const Model& model = fitted.model;
-  if (what == "topic-words") {
-    write_topic_words(out, model, options);
-  } else if (what == "doc-topics") {
-    write_doc_topics(out, model, fitted.corpus(), options);
-  } else if (what == "shares") {
-    if (grouping.by.empty()) throw InputError("shares needs by=COLUMN");
-    const Shares shares = shares_by(model, fitted.corpus(), grouping);
-    write_shares(out, model, shares, options);
-    return shares.notes;
-  } else if (what == "mallet-state") {
-    write_mallet_state(out, model, fitted.corpus(), fitted.data().assignments);
-  } else if (what == "mallet-corpus") {
-    write_mallet_corpus(out, fitted.corpus());
-  } else if (what == "mallet-word-counts") {
-    write_mallet_word_counts(out, fitted.corpus(), fitted.data().assignments);
-  } else if (what == "mallet-topic-keys") {
-    write_mallet_topic_keys(out, model,
-                            options.top > 0 ? static_cast<int>(options.top) : kMalletKeyWords);
-  } else if (what == "mallet-doc-topics") {
-    write_mallet_doc_topics(out, model, fitted.corpus(), options.threads);
-  } else {
-    throw InputError(fmt::format(
-        "cannot export '{}'; choose topic-words, doc-topics, shares, mallet-state, mallet-corpus, "
-        "mallet-word-counts, mallet-topic-keys or mallet-doc-topics",
-        what));
+  const ExportKind* kind = find_export_kind(what);
+  if (kind == nullptr) {
+    throw InputError(
+        fmt::format("cannot export '{}'; choose one of {}", what, fmt::join(export_names(), ", ")));
   }
-  return {};
+  if (what == "shares" && grouping.by.empty()) throw InputError("shares needs by=COLUMN");
+  ExportJob job{fitted.model, [&]() -> const Corpus& { return fitted.corpus(); },
+                [&] { return std::span(fitted.data().assignments); }, options, grouping};
+  kind->write(out, job);
+  return job.warnings;
 }
 
 Strings export_file(const fs::path& path, const Fitted& fitted, std::string_view what,
