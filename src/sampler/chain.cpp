@@ -180,6 +180,7 @@ void assist(Ranks& ranks) {
     }
     std::move(chain).finish({});
   }
+  ranks.flush();
 }
 
 void dismiss(Ranks& ranks) { announce(ranks, Order::kDismiss); }

@@ -1,8 +1,6 @@
 #include "sampler/exchange.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cstring>
 #include <numeric>
 #include <utility>
 
@@ -12,14 +10,10 @@ namespace polya::sampler {
 namespace {
 
 constexpr std::size_t kPacketMoves = 4096;
-// A packet ends in a word that says whether it is the last, and lets any move be read as a word.
-constexpr std::size_t kTrailerBytes = sizeof(std::uint64_t);
 
 // Netting costs a sort and a second wait, which few ranks, or rare words, do not repay.
 constexpr std::size_t kNettingRanks = 4;
 constexpr std::uint64_t kNettingTokensPerWord = 4;  // In a slice.
-
-bool is_last(const Message& packet) { return packet.bytes().back() != std::byte{0}; }
 
 }  // namespace
 
@@ -46,9 +40,7 @@ Exchange::Exchange(const Tokens& tokens, std::size_t topics, int workers)
       nets_(ranks_.size() >= kNettingRanks &&
             tokens.all_tokens / schedule_shape(tokens.all_tokens).slices >=
                 kNettingTokensPerWord * words_),
-      word_bits_(std::bit_width(words_ - 1)),
-      topic_bits_(std::bit_width(topics - 1)),
-      move_bytes_(std::max(1U, (word_bits_ + 2 * topic_bits_ + 7) / 8)),
+      format_(words_, topics),
       team_(workers, {.routed = std::vector<std::vector<Move>>(ranks_.size())}) {}
 
 Counts::Rounds Exchange::in_steps(const Counts::Rounds& rounds, Counts& counts) {
@@ -102,39 +94,8 @@ bool Exchange::pass_on(int worker, std::span<const Move> moves) {
   return steps_[step_] != Step::kRoute;
 }
 
-std::shared_ptr<const Message> Exchange::pack(std::span<const Move> moves, bool last) const {
-  std::vector<std::byte> bytes(moves.size() * move_bytes_ + kTrailerBytes);
-  std::byte* out = bytes.data();
-  for (const auto [word, from, to] : moves) {
-    const std::uint64_t packed = (std::uint64_t{to} << topic_bits_ | from) << word_bits_ | word;
-    std::memcpy(out, &packed, sizeof packed);
-    out += move_bytes_;
-  }
-  bytes.back() = static_cast<std::byte>(last);
-  return std::make_shared<const Message>(std::move(bytes));
-}
-
-std::size_t Exchange::moves_in(const Message& packet) const {
-  return (packet.bytes().size() - kTrailerBytes) / move_bytes_;
-}
-
-void Exchange::unpack(const Message& packet, Move* moves) const {
-  const auto mask = [](unsigned bits) { return (std::uint64_t{1} << bits) - 1; };
-  const std::uint64_t word_mask = mask(word_bits_);
-  const std::uint64_t topic_mask = mask(topic_bits_);
-  const std::byte* in = packet.bytes().data();
-  for (Move& move : std::span(moves, moves_in(packet))) {
-    std::uint64_t packed = 0;
-    std::memcpy(&packed, in, sizeof packed);
-    in += move_bytes_;
-    const std::uint64_t topics = packed >> word_bits_;
-    move = {static_cast<WordId>(packed & word_mask), static_cast<TopicId>(topics & topic_mask),
-            static_cast<TopicId>(topics >> topic_bits_ & topic_mask)};
-  }
-}
-
 void Exchange::share(std::vector<Move>& moves, bool last) {
-  const auto packet = pack(moves, last);
+  const auto packet = format_.pack(moves, last);
   moves.clear();
   for (std::size_t turn = 1; turn < ranks_.size(); ++turn)
     ranks_.send((ranks_.rank() + turn) % ranks_.size(), packet);
@@ -142,7 +103,7 @@ void Exchange::share(std::vector<Move>& moves, bool last) {
 }
 
 void Exchange::route(std::vector<Move>& moves, std::size_t rank, bool last) {
-  ranks_.send(rank, pack(moves, last));
+  ranks_.send(rank, format_.pack(moves, last));
   moves.clear();
   ranks_.poll();
 }
@@ -170,15 +131,15 @@ void Exchange::receive_all() {
     if (rank == ranks_.rank() && steps_[step_] == Step::kTake) continue;
     do {
       packets_.push_back(ranks_.receive(rank));
-    } while (!is_last(packets_.back()));
+    } while (!PacketFormat::is_last(packets_.back()));
   }
   ranks_.flush();
 }
 
 void Exchange::post_packets(std::size_t task, int worker, Counts& counts) const {
   for (std::size_t p = task; p < packets_.size(); p += team_.size()) {
-    const std::size_t moves = moves_in(packets_[p]);
-    unpack(packets_[p], counts.room(worker, moves));
+    const std::size_t moves = format_.moves_in(packets_[p]);
+    format_.unpack(packets_[p], counts.room(worker, moves));
     counts.post(worker, moves);
   }
 }
@@ -190,8 +151,8 @@ void Exchange::post_net_moves(std::size_t task, int worker, Counts& counts) cons
   std::vector<Move> moves;
   for (const Message& packet : packets_) {
     const auto known = std::ssize(moves);
-    moves.resize(known + moves_in(packet));
-    unpack(packet, moves.data() + known);
+    moves.resize(known + format_.moves_in(packet));
+    format_.unpack(packet, moves.data() + known);
     const auto of_another = [&](const Move& move) { return move.word % stride != first_word; };
     moves.erase(std::remove_if(moves.begin() + known, moves.end(), of_another), moves.end());
   }

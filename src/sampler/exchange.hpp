@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sampler/counts.hpp"
+#include "sampler/packets.hpp"
 #include "sampler/ranks.hpp"
 
 namespace polya::sampler {
@@ -38,10 +39,6 @@ class Exchange {
     std::vector<std::vector<Move>> routed;  // For each rank.
   };
 
-  std::shared_ptr<const Message> pack(std::span<const Move> moves, bool last) const;
-  std::size_t moves_in(const Message& packet) const;
-  void unpack(const Message& packet, Move* moves) const;
-
   void share(std::vector<Move>& moves, bool last);
   void route(std::vector<Move>& moves, std::size_t rank, bool last);
   void send_the_rest();
@@ -54,9 +51,7 @@ class Exchange {
   std::size_t topics_;
   std::size_t words_;
   bool nets_;
-  unsigned word_bits_;
-  unsigned topic_bits_;
-  std::size_t move_bytes_;
+  PacketFormat format_;
   std::vector<Member> team_;
   std::vector<Message> packets_;  // Those of the step before.
   std::vector<Step> steps_;

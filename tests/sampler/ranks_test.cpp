@@ -153,6 +153,21 @@ TEST_CASE("a checkpoint serves any number of ranks") {
   CHECK(same(train_on(3, corpus, options), whole));
 }
 
+TEST_CASE("a packet carries the greatest word and topic") {
+  const auto [words, topics, bytes] = GENERATE(table<std::size_t, std::size_t, std::size_t>(
+      {{1, 1, 1}, {65'536, 256, 4}, {65'537, 256, 5}, {std::size_t{1} << 32, 50'000, 8}}));
+  const auto topic = static_cast<TopicId>(topics - 1);
+  const std::vector<Move> moves{{static_cast<WordId>(words - 1), 0, topic}, {0, topic, 0}};
+  const PacketFormat format(words, topics);
+  const bool last = GENERATE(true, false);
+  const auto packet = format.pack(moves, last);
+  CHECK(packet->bytes().size() == 2 * bytes + 8);
+  CHECK(PacketFormat::is_last(*packet) == last);
+  std::vector<Move> unpacked(format.moves_in(*packet));
+  format.unpack(*packet, unpacked.data());
+  CHECK(std::ranges::equal(std::as_bytes(std::span(unpacked)), std::as_bytes(std::span(moves))));
+}
+
 TEST_CASE("net moves have the effect of all the moves, and none could be spared") {
   constexpr std::size_t kTopics = 6;
   Rng rng(1);
