@@ -141,6 +141,8 @@ def print_table(options: argparse.Namespace, inputs: dict[str, Inputs]) -> None:
             for way, size in columns
             if applies(JOBS[name], way, size, options.brief)
         }
+        if not costs:
+            continue
         cells = [name, *(costs[key] or "missing" if key in costs else "" for key in shown)]
         cells += [growth(costs, interface) for interface in grows]
         cells += fastest_peer(name, costs, inputs["usual"]) if with_peers else []

@@ -312,7 +312,7 @@ JOBS = {
         {"pyLDAvis": pyldavis_page},
         main=True,
     ),
-    "open the report in Chromium": Job(python=open_page, file="page.html"),
+    "open the report, with Selenium and Chromium": Job(python=open_page, file="page.html"),
     "generate 10,000": Job(
         "generate <run --documents 10000 -o >out",
         lambda model: model.generate(10_000),

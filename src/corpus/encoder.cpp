@@ -14,7 +14,7 @@
 namespace polya {
 namespace {
 
-constexpr std::size_t kMaxUnknownTerms = 500'000;
+constexpr std::size_t kMaxUnknownTerms = 100'000;
 
 /// The terms met so far and the words they stand for. It is thrown away once it has grown large, so
 /// that an endless stream needs bounded memory.
@@ -32,7 +32,10 @@ class Memory {
     }
   }
 
-  bool is_full() const { return terms.size() > 2 * word_of_key_.size() + kMaxUnknownTerms; }
+  /// The `listed` words of an input's own vocabulary would only have to be learned again.
+  bool is_full(std::size_t listed) const {
+    return terms.size() > 2 * word_of_key_.size() + listed + kMaxUnknownTerms;
+  }
 
   /// Calls `keep(word, first, count)` for each known word, and returns the number of unknown ones.
   template <typename Keep>
@@ -73,9 +76,9 @@ class Encoder::State {
       : text(std::move(settings)), vocabulary(words), workers(threads) {}
 
   /// The memory for one kind of input, and whether it is new.
-  std::pair<Memory&, bool> memory(InputKind kind) {
+  std::pair<Memory&, bool> memory(InputKind kind, std::size_t listed = 0) {
     std::unique_ptr<Memory>& memory = memories_[kind];
-    const bool renew = !memory || memory->is_full();
+    const bool renew = !memory || memory->is_full(listed);
     if (renew) {
       memory.reset();
       memory = std::make_unique<Memory>(text, vocabulary, is_verbatim(kind, text),
@@ -90,7 +93,7 @@ class Encoder::State {
     Scanner scanner(input, text, workers);
     batch.table = DocumentTable(scanner.has_passages());
     while (true) {
-      const auto [known, renewed] = memory(input.kind);
+      const auto [known, renewed] = memory(input.kind, input.vocabulary.size());
       if (renewed) scanner.forget_terms();
       const std::span<const ScannedRow> rows = scanner.next_batch(known.tokenizer, known.terms);
       if (rows.empty()) return;

@@ -102,6 +102,20 @@ TEST_CASE("passages are even, and keep their source's id and their own opening")
   CHECK(corpus.table.excerpt(1) == "cat. Dog");
 }
 
+TEST_CASE("an encoder that forgets a flood of unknown words still finds the known ones") {
+  std::vector<std::string> texts(4000);
+  for (std::size_t word = 0; std::string & text : texts) {
+    for (int n = 0; n < 100; ++n) text += "unknown" + std::to_string(word++) + ' ';
+    text += "plum pear";
+  }
+  const Vocabulary known(std::vector<std::string>{"pear", "plum"});
+  const Batch batch = Encoder({.pretokenized = true}, known, 2).read_all(*from_texts(texts));
+  REQUIRE(batch.unknown == std::vector<std::uint64_t>(texts.size(), 100));
+  for (std::size_t d = 0; d < texts.size(); ++d) {
+    REQUIRE(std::ranges::equal(batch.documents[d], std::vector<WordId>{1, 0}));
+  }
+}
+
 TEST_CASE("threads change nothing, and new text is treated as the training text was") {
   const Strings texts = random_texts(6000, 130);  // Several batches.
   LoadOptions options{.text = {.stem = true, .phrases = {"qx qxb"}, .chunk = 50}, .threads = 1};
