@@ -12,6 +12,12 @@ add_compile_definitions(_GLIBCXX_ASSERTIONS)
 set_source_files_properties(src/corpus/read/json.cpp PROPERTIES COMPILE_OPTIONS
                             -fno-sanitize=pointer-overflow)
 
+# The sampler's kernels take minutes to instrument for every SIMD target, so they get this machine's.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-march=native POLYA_HAS_NATIVE)
+set_source_files_properties(src/sampler/kernel.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_OPTIONS "-DHWY_COMPILE_ONLY_STATIC;$<$<BOOL:${POLYA_HAS_NATIVE}>:-march=native>")
+
 if(POLYA_SANITIZE MATCHES thread)
   set_source_files_properties(src/support/workers.cpp PROPERTIES COMPILE_DEFINITIONS
                               POLYA_PLAIN_THREADS)
