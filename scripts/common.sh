@@ -79,7 +79,9 @@ configure_with_sanitizers() {
   build_dir=build-$1
   # Without this, ccache passes over every file that uses a precompiled header.
   export CCACHE_SLOPPINESS=pch_defines,time_macros UBSAN_OPTIONS=print_stacktrace=1
-  CXX=clang++ configure -DPOLYA_TESTS=ON -DPOLYA_SANITIZE="${1/address/address,undefined}"
+  # MPI's libraries are not built for the sanitizers. In the sampler's tests, threads play the ranks.
+  CXX=clang++ configure -DPOLYA_TESTS=ON -DPOLYA_SANITIZE="${1/address/address,undefined}" \
+    -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON
 }
 
 # build [TARGET...]

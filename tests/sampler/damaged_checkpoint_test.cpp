@@ -25,7 +25,8 @@ TEST_CASE("every truncation and every flipped byte of a checkpoint is refused") 
   }
   check_damage_is_refused(options.checkpoints.file, [&] {
     try {
-      REQUIRE(train(corpus, options).assignments.size() == corpus.documents.tokens.size());
+      const Trained trained = train(corpus, options);
+      REQUIRE(trained.assignments.size() == corpus.documents.tokens.size());
       return true;
     } catch (const InputError&) {
       return false;
