@@ -8,8 +8,8 @@
 
 namespace polya::sampler {
 
-bool anchor_seeded_topics(Tokens& tokens, Priors& priors) {
-  if (priors.word_priors.empty()) return false;
+void anchor_seeded_topics(Tokens& tokens, Priors& priors) {
+  if (priors.word_priors.empty()) return;
   const std::size_t topics = priors.alpha.size();
   std::vector<std::vector<TopicId>> seeded_by(tokens.frequencies.size());
   // For each seeded topic, how many tokens of its seed words each topic holds.
@@ -39,9 +39,8 @@ bool anchor_seeded_topics(Tokens& tokens, Priors& priors) {
       changed = true;
     }
   }
-  if (!changed) return false;
+  if (!changed) return;
   for (TopicId& topic : tokens.topics.span()) topic = renamed[topic];
-  return true;
 }
 
 }  // namespace polya::sampler

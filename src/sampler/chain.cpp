@@ -101,7 +101,6 @@ Counts Chain::empty_counts() const {
 }
 
 void Chain::make_sweeper(std::optional<Counts> counts) {
-  sweeper_.reset();
   if (settings_.device == Device::kCuda) {
     sweeper_ = make_cuda_sweeper(*tokens_, state_.priors, workers_);
     return;
@@ -135,9 +134,10 @@ SweepReport Chain::advance() {
 
 void Chain::repair(int sweep) {
   sweeper_->store_topics();
-  const bool renumbered = anchor_seeded_topics(*tokens_, state_.priors);
-  const Rng rng = Rng(settings_.seed).stream(0).stream(sweep);
-  if (split_and_merge(*tokens_, state_.priors, rng, workers_) || renumbered) make_sweeper();
+  sweeper_.reset();  // Its counts make room for the sample that repairs are priced on.
+  anchor_seeded_topics(*tokens_, state_.priors);
+  split_and_merge(*tokens_, state_.priors, Rng(settings_.seed).stream(0).stream(sweep), workers_);
+  make_sweeper();
 }
 
 void Chain::collect(const BlockSink& sums, const TopicSink& topics) {

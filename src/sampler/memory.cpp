@@ -49,17 +49,17 @@ std::uint64_t training_bytes(const CorpusView* corpus, const Share& share, const
                              const TableShape& shape, std::size_t threads) {
   const ScheduleShape schedule = schedule_shape(share.all_tokens);
   const std::uint64_t lanes = std::min(share.documents(), share.size() / schedule.lane_tokens + 1);
-  const std::uint64_t chain = share.size() * (share.wide() ? 6 : 4) + share.documents() * 12 +
-                              Counts::bytes(plan.topics, share.frequencies, shape, threads) +
-                              2 * share.all_tokens / schedule.slices * sizeof(Move);
+  const std::uint64_t tokens = share.size() * (share.wide() ? 6 : 4) + share.documents() * 12;
+  const std::uint64_t counts = Counts::bytes(plan.topics, share.frequencies, shape, threads) +
+                               2 * share.all_tokens / schedule.slices * sizeof(Move);
   const std::uint64_t model = most_counts(share, plan.topics) * (sizeof(double) + sizeof(TopicId));
   const std::uint64_t sums = model / share.ranks.size();
 
   // These come one after another.
   const std::uint64_t start = share.documents() * 40 + share.all_documents * 4;
   const std::uint64_t repair = plan.fixed_priors ? 0 : split_and_merge_bytes(share, plan.topics);
-  const std::uint64_t sweeps = lanes * plan.topics * sizeof(std::int32_t) + std::max(repair, sums);
-  const std::uint64_t training = chain + std::max(start, sweeps);
+  const std::uint64_t sweeps = lanes * plan.topics * sizeof(std::int32_t) + sums;
+  const std::uint64_t training = tokens + std::max({counts + start, repair, counts + sweeps});
   if (corpus == nullptr) return kProgramBytes + training;
   return kProgramBytes + corpus_bytes(corpus->outline()) + std::max(training, sums + model);
 }

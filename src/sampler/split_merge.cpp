@@ -247,9 +247,9 @@ void carry_out(std::span<const Repair> repairs, const Prices& prices, std::size_
 
 }  // namespace
 
-bool split_and_merge(Tokens& tokens, Priors& priors, Rng rng, const Workers& workers) {
+void split_and_merge(Tokens& tokens, Priors& priors, Rng rng, const Workers& workers) {
   std::vector<double>& alpha = priors.alpha;
-  if (!applies_to(alpha.size())) return false;
+  if (!applies_to(alpha.size())) return;
   const TopicSample sample(tokens, alpha.size(), sample_tokens(alpha.size()));
   const Prices prices(sample, priors.beta, rng, workers, tokens.ranks);
   const std::vector<Repair> repairs = choose_repairs(prices, priors);
@@ -261,7 +261,6 @@ bool split_and_merge(Tokens& tokens, Priors& priors, Rng rng, const Workers& wor
     alpha[merge.kept] = std::min(kMaxPrior, alpha[merge.kept] + alpha[merge.freed]);
     alpha[merge.freed] = alpha[split] = std::max(kMinPrior, alpha[split] / 2);
   }
-  return !repairs.empty();
 }
 
 std::uint64_t split_and_merge_bytes(const Share& share, std::size_t topics) {

@@ -13,9 +13,8 @@ namespace polya::sampler {
 
 /// A chain can stick with two themes in one topic while another theme is split, or a topic is
 /// empty. This merges two topics and splits a third wherever that clearly raises ln p(w | z),
-/// shares alpha out to match, and returns whether it changed anything. A seeded topic may only
-/// gain.
-bool split_and_merge(Tokens& tokens, Priors& priors, Rng rng, const Workers& workers);
+/// and shares alpha out to match. A seeded topic may only gain.
+void split_and_merge(Tokens& tokens, Priors& priors, Rng rng, const Workers& workers);
 
 /// About the memory that it takes.
 std::uint64_t split_and_merge_bytes(const Share& share, std::size_t topics);
