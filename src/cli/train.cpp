@@ -130,14 +130,8 @@ class Train final : public Command {
 
     // The corpus goes straight into the run, and training reads it from there.
     const std::filesystem::path corpus_file = writer.begin();
-    Continuation job;
-    if (from_.empty()) {
-      job.loaded.summary = store_corpus(*input, corpus_file, load);
-    } else {
-      job = store_continuation(from_, input.get(), corpus_file, load);
-      train_.from = &job.origin;
-    }
-    input.reset();
+    const Continuation job = store_input(std::move(input), corpus_file, load);
+    if (!from_.empty()) train_.from = &job.origin;
     log_summary(job.loaded);
     const CorpusView corpus(corpus_file);
 
@@ -184,6 +178,14 @@ class Train final : public Command {
       if (!chosen("topics")) train_.topics = static_cast<int>(load_model(from_).topics());
     }
     validate(train_);
+  }
+
+  Continuation store_input(std::unique_ptr<Input> input, const std::filesystem::path& file,
+                           const LoadOptions& load) const {
+    if (!from_.empty()) return store_continuation(from_, input.get(), file, load);
+    Continuation job;
+    job.loaded.summary = store_corpus(*input, file, load);
+    return job;
   }
 
   Trained train_with_progress(sampler::Training& training, const CorpusView& corpus,
