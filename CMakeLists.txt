@@ -23,6 +23,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # A fused multiply-add rounds differently, and one seed must give one model on every processor.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-Wall;-Wextra;-Wshadow>")
+# Lets a core ask ahead for counts that it will write. Older processors take it for no instruction.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_source_files_properties(src/sampler/word_table.cpp PROPERTIES COMPILE_OPTIONS -mprfchw)
+endif()
 # Options structs are filled by designated initialisers that name only what differs.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>)
 if(POLYA_WERROR)

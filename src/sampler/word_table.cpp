@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t kMaxWideTopics = 192;
 constexpr std::uint64_t kFewCells = 1 << 22;
 constexpr std::uint64_t kMostDenseCells = 1 << 25;
-constexpr std::size_t kLookAhead = 8;
+constexpr std::size_t kLookAhead = 16;
 
 WordTable::Form first_form(std::uint64_t frequency, const TableShape& shape) {
   using enum WordTable::Form;
@@ -48,6 +48,25 @@ std::size_t count_used(std::size_t vectors, Cell cell) {
 
 void change_float(std::uint32_t& cell, float change) {
   cell = std::bit_cast<std::uint32_t>(std::bit_cast<float>(cell) + change);
+}
+
+template <typename Cell>
+void prefetch_cells(const Cell* row, Move move) {
+  __builtin_prefetch(row + move.from, 1);
+  __builtin_prefetch(row + move.to, 1);
+}
+
+// Without flattening, GCC takes a function that only prefetches for one that does nothing.
+template <typename Prefetch, typename Change>
+[[gnu::flatten]] void for_each_move(std::span<const Move> moves, std::int64_t* totals,
+                                    Prefetch prefetch, Change change) {
+  for (std::size_t m = 0; m < moves.size(); ++m) {
+    prefetch(moves[std::min(m + kLookAhead, moves.size() - 1)]);
+    const Move move = moves[m];
+    --totals[move.from];
+    ++totals[move.to];
+    change(move);
+  }
 }
 
 // For each topic, the first place in a list that has it or a later one. The searches share one
@@ -172,6 +191,22 @@ inline void WordTable::add_dense(WordId word, TopicId topic, int change) {
   }
 }
 
+inline void WordTable::move_dense(Move move) {
+  add_dense(move.word, move.from, -1);
+  add_dense(move.word, move.to, 1);
+}
+
+inline void WordTable::move_in_list(Move move) {
+  Row& row = rows_[move.word];
+  std::uint32_t* list = cells_of(row);
+  auto [left, entered] = places_in<2>({list, row.entries}, {move.from, move.to});
+  if ((--list[left] & 0xFFFF) == 0) {
+    list_erase(row, left);
+    entered -= left < entered ? 1 : 0;
+  }
+  list_add(row, entered, move.to);
+}
+
 void WordTable::add(std::span<const Move> arrivals, std::int64_t* totals) {
   for (const Move& arrival : arrivals) {
     ++totals[arrival.to];
@@ -184,53 +219,35 @@ void WordTable::add(std::span<const Move> arrivals, std::int64_t* totals) {
 }
 
 void WordTable::apply(std::span<const Move> moves, std::int64_t* totals) {
-  for (const Move move : moves) {
-    --totals[move.from];
-    ++totals[move.to];
-  }
+  std::uint32_t* const cells = cells_.data();
+  ShortCell* const shorts = shorts_of({});
   if (shape_.kernel == Kernel::kNarrow && exact_.empty()) {
     const std::size_t stride = vectors_for(topics_) * kWidth;
-    std::uint32_t* cells = cells_.data();
-    for (const auto [word, from, to] : moves) {
-      change_float(cells[word * stride + from], -1);
-      change_float(cells[word * stride + to], 1);
-    }
-    return;
-  }
-  if (shape_.kernel == Kernel::kWide) {
+    const auto prefetch = [=](Move move) { prefetch_cells(cells + move.word * stride, move); };
+    for_each_move(moves, totals, prefetch, [=](Move move) {
+      change_float(cells[move.word * stride + move.from], -1);
+      change_float(cells[move.word * stride + move.to], 1);
+    });
+  } else if (shape_.kernel == Kernel::kWide) {
     const std::size_t stride = short_vectors(topics_) * 2 * kWidth;
-    ShortCell* shorts = shorts_of({});
-    for (const auto [word, from, to] : moves) {
-      if (ShortCell* row = shorts + word * stride; row[from] != 0) [[likely]] {
-        --row[from];
-        ++row[to];
-      } else {
-        add_dense(word, from, -1);
-        add_dense(word, to, 1);
-      }
-    }
-    return;
-  }
-  for (std::size_t i = 0; i < moves.size(); ++i) {
-    const Move ahead = moves[std::min(i + kLookAhead, moves.size() - 1)];
-    const Row row_ahead = rows_[ahead.word];
-    const bool listed = row_ahead.form == Form::kSparse;
-    __builtin_prefetch(shorts_of(row_ahead) + (listed ? 0 : ahead.from), 1);
-    __builtin_prefetch(shorts_of(row_ahead) + (listed ? 2 * row_ahead.entries : ahead.to), 1);
-
-    const auto [word, from, to] = moves[i];
-    if (Row& row = rows_[word]; row.form != Form::kSparse) {
-      add_dense(word, from, -1);
-      add_dense(word, to, 1);
-    } else {
-      std::uint32_t* cells = cells_of(row);
-      auto [left, entered] = places_in<2>({cells, row.entries}, {from, to});
-      if ((--cells[left] & 0xFFFF) == 0) {
-        list_erase(row, left);
-        entered -= left < entered ? 1 : 0;
-      }
-      list_add(row, entered, to);
-    }
+    const auto prefetch = [=](Move move) { prefetch_cells(shorts + move.word * stride, move); };
+    for_each_move(moves, totals, prefetch, [=, this](Move move) {
+      ShortCell* row = shorts + move.word * stride;
+      if (row[move.from] == 0) [[unlikely]]
+        return move_dense(move);
+      --row[move.from];
+      ++row[move.to];
+    });
+  } else {
+    const auto prefetch = [this](Move move) {
+      const Row row = rows_[move.word];
+      const bool listed = row.form == Form::kSparse;
+      __builtin_prefetch(shorts_of(row) + (listed ? 0 : move.from), 1);
+      __builtin_prefetch(shorts_of(row) + (listed ? 2 * row.entries : move.to), 1);
+    };
+    for_each_move(moves, totals, prefetch, [this](Move move) {
+      rows_[move.word].form == Form::kSparse ? move_in_list(move) : move_dense(move);
+    });
   }
 }
 

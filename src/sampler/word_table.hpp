@@ -161,6 +161,8 @@ class WordTable {
   std::uint32_t listed_count(Row row, TopicId topic) const;
   void change_exact(WordId word, TopicId topic, int change);
   void add_dense(WordId word, TopicId topic, int change);
+  void move_dense(Move move);
+  void move_in_list(Move move);
   void list_add(Row& row, std::size_t place, TopicId topic);
   void list_erase(Row& row, std::size_t place);
 
