@@ -159,6 +159,13 @@ def test_a_mallet_state_past_a_limit(polya, tmp_path, alpha, document, message):
     assert message in polya.fails("import-mallet", "state", "-o", "run", cwd=tmp_path, **capped())
 
 
+def test_too_many_groups_for_their_topics(polya, tmp_path):
+    (tmp_path / "a.csv").write_text("text,n\n" + "".join(f"pear,n{n}\n" for n in range(2001)))
+    polya("train", "a.csv", "-k", 50_000, "--iterations", 1, "-o", "run", cwd=tmp_path)
+    export = ["export", "run", "shares", "--by", "n", "--threads", 1]
+    assert "2001" in polya.fails(*export, cwd=tmp_path, **capped())
+
+
 def test_a_vocabulary_too_large_for_memory(polya, load, tmp_path):
     (tmp_path / "a.txt").write_text("\n".join(map(str, range(2 * 10**6))))
     command = load(tmp_path / "a.txt", "--format", "tokens")
