@@ -57,14 +57,14 @@ class Case:
         self.mallet, fit = racers.mallet_whole(options.mallet, self.job, sweeps)
         self.level = self.mallet.curve[-1].likelihood * (1 + WITHIN)
         self.mallet_perplexity = self.split.completion(fit)
-        self.find_sweeps(sweeps)
+        self.find_sweeps(sweeps // 2)
 
     def find_sweeps(self, first_try: int) -> None:
         """The sweeps that Polya needs to stay above the level, with a perplexity to match."""
         self.polya = racers.polya(self.job, first_try, self.run)
         while not (reached := crossing(self.polya.curve, self.level)):
             self.polya = racers.polya(self.job, 2 * self.polya.curve[-1].sweep, self.run)
-        self.sweeps = 2 if reached == self.polya.curve[0] else reached.sweep
+        self.sweeps = 1 if reached == self.polya.curve[0] else reached.sweep
         while True:
             self.first = racers.polya(self.job, self.sweeps, self.run)
             if self.first.curve[-1].likelihood >= self.level:
@@ -75,7 +75,7 @@ class Case:
                 self.perplexity = ratio - 1
                 if self.perplexity <= PERPLEXITY_WITHIN:
                     return
-            self.sweeps += max(2, math.ceil(self.sweeps / 8))
+            self.sweeps += math.ceil(self.sweeps / 12)
 
     def polya_seconds(self, threads: int) -> float:
         runs = [self.first] if threads == 1 else []
