@@ -27,8 +27,7 @@ class Sweeper {
 
   virtual WordTopicCounts word_counts() = 0;
 
-  /// A device that can list the counts of a few words at a time need not copy them all.
-  virtual void add_counts_to(Average& average) { average.add(word_counts()); }
+  virtual void add_counts_to(Average& average) = 0;
 
   /// Brings Tokens::topics up to date.
   virtual void store_topics() = 0;

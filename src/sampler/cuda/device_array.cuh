@@ -17,6 +17,22 @@ inline void check(cudaError_t result) {
     throw Error(std::string("the GPU failed: ") + cudaGetErrorString(result));
 }
 
+/// While it lives, the GPU can copy straight into this memory of the host.
+class Pinned {
+ public:
+  explicit Pinned(std::span<std::byte> bytes) {
+    check(cudaHostRegister(bytes.data(), bytes.size(), cudaHostRegisterDefault));
+    start_.reset(bytes.data());
+  }
+
+ private:
+  struct Release {
+    void operator()(std::byte* start) const { cudaHostUnregister(start); }
+  };
+
+  std::unique_ptr<std::byte, Release> start_;
+};
+
 template <typename T>
 class DeviceArray {
  public:

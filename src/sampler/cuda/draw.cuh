@@ -1,8 +1,6 @@
 // The Gibbs draw on a GPU: one warp for each lane of the schedule.
 #pragma once
 
-#include <utility>
-
 #include "polya/random.hpp"
 #include "sampler/cuda/state.cuh"
 #include "sampler/schedule.hpp"
@@ -14,9 +12,15 @@ constexpr std::size_t warp_bytes(unsigned stride) {
   return stride * (sizeof(std::int32_t) + sizeof(float));
 }
 
+inline constexpr unsigned kWarpsPerBlock = 4;
+
+/// The blocks for which a multiprocessor must have registers: the best of three tried on an H100.
+constexpr unsigned resident_blocks(unsigned chunks) { return chunks == kMostChunks ? 5 : 10; }
+
 /// Every thread of a warp calls each method, with the same arguments. A thread's column is four
-/// topics of every chunk. It is weighed kChunks chunks at a time, which stay in registers.
-template <unsigned kChunks>
+/// topics of every chunk. It is weighed kChunks chunks at a time, which stay in registers. The
+/// shift of the draw is between columns; within one, the draw is plain.
+template <unsigned kChunks, bool kOneBlock>
 class Warp {
  public:
   __device__ Warp(const State& state, float* shared)
@@ -28,12 +32,12 @@ class Warp {
   /// Counting a document again costs less than keeping its counts from slice to slice.
   __device__ void enter(std::uint64_t begin, std::uint64_t end) {
     __syncwarp();
-    for (unsigned k = 4 * thread_; k < state_.stride; k += kChunk) four<int4>(counts_, k) = {};
+    for (unsigned k = 4 * thread_; k < row_end(); k += kChunk) four<int4>(counts_, k) = {};
     __syncwarp();
     for (std::uint64_t t = begin + thread_; t < end; t += kWarp)
       atomicAdd(counts_ + state_.assignments[t], 1);
     __syncwarp();
-    for (unsigned first = 4 * thread_; first < state_.stride; first += kChunks * kChunk) {
+    for (unsigned first = 4 * thread_; first < row_end(); first += kBlock) {
 #pragma unroll
       for (unsigned c = 0; c < kChunks; ++c) {
         const unsigned k = first + c * kChunk;
@@ -48,40 +52,73 @@ class Warp {
     __syncwarp();
   }
 
-  /// Redraws up to kWarp tokens of the document. Each thread fetches and stores one of them.
+  /// Redraws up to kWarp tokens of the document. Each thread fetches, takes out, puts back and
+  /// stores one of them.
   __device__ void redraw(std::uint64_t first, unsigned tokens, Rng rng, Moves out) {
     const std::uint64_t token = first + min(thread_, tokens - 1);
     const WordId word = state_.words[token];
-    const TopicId from = state_.assignments[token];
-    const float alpha = state_.alpha[from];
-    const float own = state_.word_factor(word, from, -1) * state_.inverse_without[from];
-    const float uniform = static_cast<float>(rng.stream(token)() >> 40) * 0x1p-24F;
-    TopicId to = from;
-    Block ahead = load(__shfl_sync(kWholeWarp, word, 0), 0);
+    Block block = load(__shfl_sync(kWholeWarp, word, 0), 0);
+    const unsigned from = state_.assignments[token];
+    const float alpha = __ldg(state_.alpha + from);
+    const float inverse = __ldg(state_.inverse + from);
+    // Times the rounded factor in the word's row, this is the exact one without the token.
+    const float without = state_.word_factor(word, from, -1) * state_.inverse_without[from] /
+                          __bfloat162float(state_.word_factors[state_.cell(word, from)]);
+    const std::uint64_t bits = rng.stream(token)();
+    const Chance chance{.own_column = from / 4 % kWarp,
+                        .in_own = static_cast<float>(bits >> 40) * 0x1p-24F,
+                        .in_drawn = static_cast<float>(bits >> 16 & 0xFFFFFF) * 0x1p-24F,
+                        .shift = shift_for(static_cast<float>(bits & 0xFFFF) * 0x1p-16F)};
+    unsigned to = from;
     for (unsigned i = 0; i < tokens; ++i) {
-      const Block block = ahead;
-      ahead = load(__shfl_sync(kWholeWarp, word, (i + 1) % kWarp), 0);
-      const float stay =
-          __shfl_sync(kWholeWarp, i == thread_ ? own * smoothed(counts_[from] - 1, alpha) : 0, i);
-      const unsigned topic =
-          draw(__shfl_sync(kWholeWarp, word, i), block, __shfl_sync(kWholeWarp, unsigned{from}, i),
-               stay, __shfl_sync(kWholeWarp, uniform, i));
-      if (i == thread_) to = static_cast<TopicId>(topic);
+      float others = 0;
+      if (i == thread_) {
+        others = smoothed(--counts_[from], alpha);
+        factors_[from] = others * without;
+      }
+      __syncwarp();
+      const Sums sums = weigh(block, 0, 0);
+      block = load(__shfl_sync(kWholeWarp, word, (i + 1) % kWarp), 0);
+      const unsigned topic = draw(word, sums, chance, i);
+      __syncwarp();
+      if (i == thread_) {
+        to = topic < state_.topics ? topic : from;
+        factors_[from] = others * inverse;
+        factors_[to] =
+            smoothed(++counts_[to], __ldg(state_.alpha + to)) * __ldg(state_.inverse + to);
+      }
+      __syncwarp();
     }
     const unsigned moved = __ballot_sync(kWholeWarp, to != from);
     const unsigned place =
         __shfl_sync(kWholeWarp, thread_ == 0 ? atomicAdd(out.count, __popc(moved)) : 0, 0);
     if (to == from) return;
-    state_.assignments[token] = to;
-    out.moves[place + __popc(moved & ((1U << thread_) - 1))] = {word, from, to};
+    state_.assignments[token] = static_cast<TopicId>(to);
+    out.moves[place + __popc(moved & ((1U << thread_) - 1))] = {word, static_cast<TopicId>(from),
+                                                                static_cast<TopicId>(to)};
   }
 
  private:
   static constexpr unsigned kBlock = kChunks * kChunk;
+  static constexpr unsigned kDepth = 4 * kChunks;
 
   /// A column's word factors in the topics [first, first + kBlock), in pairs.
   struct Block {
     uint2 chunks[kChunks];
+  };
+
+  /// The running sums of a column's weights in one block.
+  struct Sums {
+    float of[kDepth];
+    __device__ float last() const { return of[kDepth - 1]; }
+  };
+
+  /// The random numbers of this thread's token.
+  struct Chance {
+    unsigned own_column;
+    float in_own;
+    float in_drawn;
+    float shift;
   };
 
   template <typename Four, typename T>
@@ -93,8 +130,7 @@ class Warp {
     return state_.heat(static_cast<float>(count) + alpha);
   }
 
-  // Only the largest kernel is given rows of several blocks.
-  __device__ unsigned row_end() const { return kChunks < kMostChunks ? kBlock : state_.stride; }
+  __device__ unsigned row_end() const { return kOneBlock ? kBlock : state_.stride; }
 
   __device__ Block load(WordId word, unsigned first) const {
     __nv_bfloat16* column = state_.word_factors + state_.cell(word, first + 4 * thread_);
@@ -105,54 +141,60 @@ class Warp {
     return block;
   }
 
-  // Calls `visit(topic, weight)` down this thread's column.
-  template <typename Visit>
-  __device__ void weigh(WordId word, Block block, Visit visit) const {
-    for (unsigned first = 0; first < row_end(); first += kBlock) {
-      if (first > 0) block = load(word, first);
+  __device__ Sums weigh(const Block& block, unsigned first, float sum) const {
+    Sums sums;
 #pragma unroll
-      for (unsigned c = 0; c < kChunks; ++c) {
-        const unsigned k = first + c * kChunk + 4 * thread_;
-        const float4 factors = four<float4>(factors_, k);
-        const uint2 pairs = block.chunks[c];
-        visit(k, __uint_as_float(pairs.x << 16) * factors.x);
-        visit(k + 1, __uint_as_float(pairs.x & 0xFFFF0000) * factors.y);
-        visit(k + 2, __uint_as_float(pairs.y << 16) * factors.z);
-        visit(k + 3, __uint_as_float(pairs.y & 0xFFFF0000) * factors.w);
-      }
+    for (unsigned c = 0; c < kChunks; ++c) {
+      const float4 factors = four<float4>(factors_, first + c * kChunk + 4 * thread_);
+      const uint2 pairs = block.chunks[c];
+      sums.of[4 * c] = sum = fmaf(__uint_as_float(pairs.x << 16), factors.x, sum);
+      sums.of[4 * c + 1] = sum = fmaf(__uint_as_float(pairs.x & 0xFFFF0000), factors.y, sum);
+      sums.of[4 * c + 2] = sum = fmaf(__uint_as_float(pairs.y << 16), factors.z, sum);
+      sums.of[4 * c + 3] = sum = fmaf(__uint_as_float(pairs.y & 0xFFFF0000), factors.w, sum);
+    }
+    return sums;
+  }
+
+  // How many of the first kCount - 1 sums are at most `target`. Registers cannot be indexed, so
+  // each turn of the search moves the half that is left to the front.
+  template <unsigned kCount = kDepth>
+  __device__ static unsigned passed(Sums sums, float target) {
+    if constexpr (kCount == 1) {
+      return 0;
+    } else {
+      const bool later = sums.of[kCount / 2 - 1] <= target;
+#pragma unroll
+      for (unsigned j = 0; j + 1 < kCount / 2; ++j)
+        sums.of[j] = later ? sums.of[j + kCount / 2] : sums.of[j];
+      return (later ? kCount / 2 : 0) + passed<kCount / 2>(sums, target);
     }
   }
 
-  // The token's own topic has been weighed apart, in full precision, as `stay`.
-  __device__ unsigned draw(WordId word, const Block& block, unsigned from, float stay,
-                           float uniform) {
-    const float own_factor = thread_ == 0 ? std::exchange(factors_[from], 0.0F) : 0;
-    __syncwarp();
+  // The topic for thread `i`'s token, whose first block is weighed; past the last if rounding
+  // finds none.
+  __device__ unsigned draw(WordId word, Sums sums, const Chance& chance, unsigned i) const {
+    if (!kOneBlock) word = __shfl_sync(kWholeWarp, word, i);
+    float mine = sums.last();
+    for (unsigned first = kBlock; first < row_end(); first += kBlock)
+      mine = weigh(load(word, first), first, mine).last();
 
-    float mine = 0;
-    weigh(word, block, [&](unsigned, float weight) { mine += weight; });
     const float sum = prefix_sum(mine);
-    const float target = uniform * (stay + __shfl_sync(kWholeWarp, sum, kWarp - 1)) - stay;
-    unsigned to = from;
-    if (const int column = target < 0 ? -1 : pick(mine, sum, target); column >= 0) {
-      // The last topic with a weight that starts at or before the target.
-      float left = fmaxf(target - (sum - mine), 0);
-      weigh(word, block, [&](unsigned topic, float weight) {
-        to = weight > 0 && left >= 0 ? topic : to;
-        left -= weight;
-      });
-      to = __shfl_sync(kWholeWarp, to, column);
+    const float total = __shfl_sync(kWholeWarp, sum, kWarp - 1);
+    const float start = __shfl_sync(kWholeWarp, sum, chance.own_column) -
+                        chance.in_own * __shfl_sync(kWholeWarp, mine, chance.own_column);
+    float target = __shfl_sync(kWholeWarp, start + chance.shift * total, i);
+    target -= target >= total ? total : 0;
+    const unsigned past = __ballot_sync(kWholeWarp, mine > 0 && sum > target);
+
+    const float depth = __shfl_sync(kWholeWarp, chance.in_drawn, i) * mine;
+    unsigned first = 0;
+    while (first + kBlock < row_end() && sums.last() <= depth) {
+      first += kBlock;
+      sums = weigh(load(word, first), first, sums.last());
     }
-    __syncwarp();
-    if (to == from) {
-      if (thread_ == 0) factors_[from] = own_factor;
-    } else if (thread_ < 2) {
-      const unsigned k = thread_ == 0 ? from : to;
-      factors_[k] = smoothed(counts_[k] += thread_ == 0 ? -1 : 1, __ldg(state_.alpha + k)) *
-                    __ldg(state_.inverse + k);
-    }
-    __syncwarp();
-    return to;
+    const unsigned cell = passed(sums, depth);
+    const unsigned topic = first + cell / 4 * kChunk + 4 * thread_ + cell % 4;
+    return __shfl_sync(kWholeWarp, past != 0 ? topic : state_.topics, __ffs(past) - 1);
   }
 
   __device__ float prefix_sum(float value) const {
@@ -162,13 +204,6 @@ class Warp {
       if (thread_ >= distance) value += earlier;
     }
     return value;
-  }
-
-  // The first thread with a weight whose sum exceeds the target, or else the last with one, or -1.
-  __device__ static int pick(float weight, float sum, float target) {
-    const unsigned weighed = __ballot_sync(kWholeWarp, weight > 0);
-    const unsigned past = weighed & __ballot_sync(kWholeWarp, sum > target);
-    return past != 0 ? __ffs(past) - 1 : 31 - __clz(weighed);
   }
 
   const State& state_;
@@ -185,13 +220,14 @@ struct Slice {
   std::uint64_t slices;
 };
 
-template <unsigned kChunks>
-__global__ void draw_slice(const __grid_constant__ State state, Slice slice, Rng rng, Moves out) {
+template <unsigned kChunks, bool kOneBlock = true>
+__global__ void __launch_bounds__(kWarpsPerBlock* kWarp, resident_blocks(kChunks))
+    draw_slice(const __grid_constant__ State state, Slice slice, Rng rng, Moves out) {
   extern __shared__ float4 shared[];
   const std::size_t l = thread_number() / kWarp;
   if (l >= slice.lane_count) return;
-  Warp<kChunks> warp(state,
-                     reinterpret_cast<float*>(shared) + threadIdx.x / kWarp * 2 * state.stride);
+  Warp<kChunks, kOneBlock> warp(
+      state, reinterpret_cast<float*>(shared) + threadIdx.x / kWarp * 2 * state.stride);
 
   const Lane lane = slice.lanes[l];
   const Steps steps = cut_steps(lane.tokens, l, slice.lane_count, slice.number, slice.slices);

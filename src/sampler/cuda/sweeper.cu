@@ -18,10 +18,9 @@ namespace cuda {
 namespace {
 
 constexpr std::uint64_t kSlices = 64;
-constexpr std::uint64_t kStepsPerSlice = 16;
+constexpr std::uint64_t kStepsPerSlice = 24;
 constexpr std::uint64_t kFewestLanes = 4096;  // Small corpora get shorter lanes, to fill the card.
 constexpr std::size_t kCellsPerMove = 16;  // Cells in order that cost as much as a slice's token.
-constexpr unsigned kWarpsPerBlock = 4;
 constexpr unsigned kCountingThreads = 1024;
 
 int attribute(cudaDeviceAttr which) {
@@ -44,7 +43,8 @@ unsigned stride_for(std::size_t topics) {
 auto draw_kernel(std::size_t topics) {
   constexpr std::array kKernels{draw_slice<1>, draw_slice<2>, draw_slice<4>,
                                 draw_slice<kMostChunks>};
-  return kKernels[std::countr_zero(chunks_for(topics))];
+  return topics > kMostChunks * kChunk ? draw_slice<kMostChunks, false>
+                                       : kKernels[std::countr_zero(chunks_for(topics))];
 }
 
 Schedule make_schedule(const Tokens& tokens) {
@@ -151,27 +151,28 @@ class CudaSweeper final : public Sweeper {
   Tallies tallies(const Priors& priors) override {
     store_topics();
     return {tally_documents(tokens_, topics_, workers_),
-            tally_topics(word_counts(), topics_, priors.word_priors, workers_)};
+            tally_topics(list_counts(), topics_, priors.word_priors, workers_)};
   }
 
-  WordTopicCounts word_counts() override {
-    WordTopicCounts listed;
-    listed.offsets.resize(row_offsets_.size());
-    launch(list_rows, 0, row_offsets_.data(), nullptr, nullptr);
-    row_offsets_.download(listed.offsets);
-    std::partial_sum(listed.offsets.begin(), listed.offsets.end(), listed.offsets.begin());
-    row_offsets_.upload(listed.offsets);
-    launch(list_rows, 0, row_offsets_.data(), listed_topics_.data(), listed_counts_.data());
-    listed.topics.resize(listed.offsets.back());
-    listed.counts.resize(listed.offsets.back());
-    listed_topics_.download(listed.topics);
-    listed_counts_.download(listed.counts);
-    return listed;
-  }
-
+  WordTopicCounts word_counts() override { return list_counts(); }
+  void add_counts_to(Average& average) override { average.add(list_counts()); }
   void store_topics() override { assignments_.download(tokens_.topics.span()); }
 
  private:
+  const WordTopicCounts& list_counts() {
+    listed_.offsets.resize(row_offsets_.size());
+    launch(list_rows, 0, row_offsets_.data(), nullptr, nullptr);
+    row_offsets_.download(listed_.offsets);
+    std::partial_sum(listed_.offsets.begin(), listed_.offsets.end(), listed_.offsets.begin());
+    row_offsets_.upload(listed_.offsets);
+    launch(list_rows, 0, row_offsets_.data(), listed_topics_.data(), listed_counts_.data());
+    listed_.topics.resize(listed_.offsets.back());
+    listed_.counts.resize(listed_.offsets.back());
+    listed_topics_.download(listed_.topics);
+    listed_counts_.download(listed_.counts);
+    return listed_;
+  }
+
   // Runs a kernel whose threads share the work out among themselves.
   template <typename Kernel, typename... Arguments>
   void launch(Kernel kernel, std::size_t shared_bytes, Arguments... arguments) {
@@ -187,6 +188,8 @@ class CudaSweeper final : public Sweeper {
   const std::size_t vocabulary_ = tokens_.frequencies.size();
   const unsigned multiprocessors_ = attribute(cudaDevAttrMultiProcessorCount);
   unsigned warps_ = 0;
+  const Pinned pinned_topics_{std::as_writable_bytes(tokens_.topics.span())};
+  WordTopicCounts listed_;  // Kept, since fresh memory costs more than the copy into it.
 
   DeviceArray<Lane> lanes_;
   DeviceArray<Move> moves_;
