@@ -23,11 +23,11 @@ from racers import Job, Point, crossing
 LEVEL_SWEEPS = 200
 
 
-def tomotopy_seconds(job: Job, sweeps: int) -> float | None:
+def tomotopy_cell(job: Job, sweeps: int) -> str:
     if importlib.util.find_spec("tomotopy") is None:
-        return None
+        return "missing"
     with closing(racers.python_peer("tomotopy", job)) as points:
-        return next(point.seconds for point in points if point.sweep >= sweeps)
+        return next(f"{point.seconds:.1f}" for point in points if point.sweep >= sweeps)
 
 
 def thread_rows(job: Job, options: argparse.Namespace) -> None:
@@ -38,10 +38,10 @@ def thread_rows(job: Job, options: argparse.Namespace) -> None:
         runs = [racers.polya(job, options.sweeps, run) for _ in range(options.repeats)]
         seconds = median(outcome.curve[-1].seconds for outcome in runs)
         alone = alone or seconds
-        peer = tomotopy_seconds(job, options.sweeps) if threads in options.peer_threads else None
+        peer = tomotopy_cell(job, options.sweeps) if threads in options.peer_threads else ""
         model = hashlib.sha256((run / "model.polya").read_bytes()).hexdigest()[:8]
         cells = [job.topics, threads, f"{seconds:.2f}", f"{alone / seconds:.1f}x", model]
-        print(table_row([*cells, f"{peer:.1f}" if peer else "missing"]), flush=True)
+        print(table_row([*cells, peer]), flush=True)
 
 
 def gpu_row(job: Job, options: argparse.Namespace) -> None:

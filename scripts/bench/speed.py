@@ -135,6 +135,7 @@ def plot(panels: list[tuple[str, float, Curves]], file: Path) -> None:
             axes.plot(seconds, likelihoods, ".-", label=name, color=colour, markersize=4)
         axes.axhline(level, color="grey", linestyle=":", label="level")
         axes.set(xlabel="seconds", ylabel="ln p(w,z)/N", ylim=(level * 1.08, level * 0.985))
+        axes.tick_params(which="minor", labelbottom=False)
         axes.legend(frameon=False, fontsize="small")
     figure.savefig(file, dpi=100)
 
