@@ -4,9 +4,9 @@
 //              `--- document factor ---'   word factor     with the token's own count left out
 //
 // The weights lie round a circle. A plain draw would take any point of it; this one takes a point
-// in the token's own topic, and goes about half way round from there (the shifted tower of Suwa
-// 2022 and Neal 2024). That leaves the same distribution in place, but tokens stay put less often,
-// and the chain needs a third fewer sweeps.
+// in the token's own topic, and goes about half way round from there (a shifted tower; Neal 2024).
+// That leaves the same distribution in place, but tokens stay put less often, and
+// the chain needs a third fewer sweeps.
 #pragma once
 
 #include <cstddef>

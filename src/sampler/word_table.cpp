@@ -56,7 +56,7 @@ void prefetch_cells(const Cell* row, Move move) {
   __builtin_prefetch(row + move.to, 1);
 }
 
-// Without flattening, GCC takes a function that only prefetches for one that does nothing.
+// Flattened, because a compiler may drop a call to a function that only prefetches.
 template <typename Prefetch, typename Change>
 [[gnu::flatten]] void for_each_move(std::span<const Move> moves, std::int64_t* totals,
                                     Prefetch prefetch, Change change) {
