@@ -45,6 +45,10 @@ class Result:
         return f"{self.seconds:.2f}" if self.seconds else f"over {self.curve[-1].seconds:.1f}"
 
 
+class UnmatchedError(Exception):
+    """Polya reached the level, but not MALLET's perplexity."""
+
+
 class Case:
     """One corpus at one number of topics."""
 
@@ -64,8 +68,9 @@ class Case:
         self.polya = racers.polya(self.job, first_try, self.run)
         while not (reached := crossing(self.polya.curve, self.level)):
             self.polya = racers.polya(self.job, 2 * self.polya.curve[-1].sweep, self.run)
+        most = max(3 * first_try, 2 * reached.sweep)
         self.sweeps = 1 if reached == self.polya.curve[0] else reached.sweep
-        while True:
+        while self.sweeps <= most:
             self.first = racers.polya(self.job, self.sweeps, self.run)
             if self.first.curve[-1].likelihood >= self.level:
                 ratio = (
@@ -76,6 +81,7 @@ class Case:
                 if self.perplexity <= PERPLEXITY_WITHIN:
                     return
             self.sweeps += math.ceil(self.sweeps / 12)
+        raise UnmatchedError(f"no match of MALLET's perplexity in {most} sweeps")
 
     def polya_seconds(self, threads: int) -> float:
         runs = [self.first] if threads == 1 else []
@@ -175,7 +181,11 @@ def main() -> None:
         if not imported.exists() or imported.stat().st_mtime < tokens.stat().st_mtime:
             mallet_import(options.mallet, tokens, imported)
         for topics in options.topics:
-            case = Case(split, topics, options)
+            try:
+                case = Case(split, topics, options)
+            except UnmatchedError as miss:
+                print(table_row([split.name, topics, miss]), flush=True)
+                continue
             for threads in options.threads:
                 cells, curves = case.row(threads)
                 print(table_row(cells), flush=True)
