@@ -13,7 +13,7 @@
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 #include <hwy/highway.h>
 
-#include "model/lanes-inl.hpp"
+#include "model/arithmetic-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace polya::HWY_NAMESPACE {

@@ -1,9 +1,9 @@
 // The vector arithmetic that both fitters use, compiled once for each SIMD target.
-#if defined(POLYA_MODEL_LANES_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef POLYA_MODEL_LANES_INL
-#undef POLYA_MODEL_LANES_INL
+#if defined(POLYA_MODEL_ARITHMETIC_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef POLYA_MODEL_ARITHMETIC_INL
+#undef POLYA_MODEL_ARITHMETIC_INL
 #else
-#define POLYA_MODEL_LANES_INL
+#define POLYA_MODEL_ARITHMETIC_INL
 #endif
 
 #include <hwy/highway.h>
