@@ -25,8 +25,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-Wall;-Wextra;-Wshadow>")
 # Lets a core ask ahead for counts that it will write. Older processors take it for no instruction.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set_source_files_properties(src/sampler/word_table.cpp PROPERTIES COMPILE_OPTIONS -mprfchw
-                              SKIP_PRECOMPILE_HEADERS ON)
+  set_source_files_properties(src/sampler/counts.cpp src/sampler/word_table.cpp
+                              PROPERTIES COMPILE_OPTIONS -mprfchw SKIP_PRECOMPILE_HEADERS ON)
 endif()
 # Options structs are filled by designated initialisers that name only what differs.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>)

@@ -86,27 +86,21 @@ Chain::Chain(const CorpusView* corpus, std::span<const std::uint64_t> frequencie
   require_memory(training_bytes(corpus, share_, plan_, shape_, workers_.size()), ranks);
   if (state_.samples > 0) average_.hand_out(start.sums);
   dealer_.hand_out(tokens_.emplace(std::move(share_)), start.topics, workers_);
-  if (of_rank_0(ranks, start.topics != nullptr)) {
-    make_sweeper();
-    return;
+  if (of_rank_0(ranks, start.topics == nullptr)) {
+    start_from_clusters(*tokens_, plan_.topics, state_.priors.word_priors,
+                        Rng(settings_.seed).stream(0), workers_);
   }
-  Counts counts = empty_counts();
-  start_from_clusters(*tokens_, counts, state_.priors.word_priors, Rng(settings_.seed).stream(0),
-                      workers_);
-  make_sweeper(std::move(counts));
+  make_sweeper();
 }
 
-Counts Chain::empty_counts() const {
-  return {plan_.topics, *tokens_, state_.priors.word_priors, shape_, workers_};
-}
-
-void Chain::make_sweeper(std::optional<Counts> counts) {
+void Chain::make_sweeper() {
   if (settings_.device == Device::kCuda) {
     sweeper_ = make_cuda_sweeper(*tokens_, state_.priors, workers_);
     return;
   }
-  if (!counts) counts.emplace(empty_counts()).count_all(*tokens_);
-  sweeper_ = std::make_unique<CpuSweeper>(*tokens_, std::move(*counts), schedule_, workers_,
+  Counts counts(plan_.topics, *tokens_, state_.priors.word_priors, shape_, workers_);
+  counts.count_all(*tokens_);
+  sweeper_ = std::make_unique<CpuSweeper>(*tokens_, std::move(counts), schedule_, workers_,
                                           settings_.interruptible);
 }
 

@@ -10,11 +10,11 @@
 
 #include "polya/train.hpp"
 #include "sampler/average.hpp"
-#include "sampler/counts.hpp"
 #include "sampler/dealer.hpp"
 #include "sampler/plan.hpp"
 #include "sampler/schedule.hpp"
 #include "sampler/sweeper.hpp"
+#include "sampler/word_table.hpp"
 
 namespace polya::sampler {
 
@@ -65,9 +65,7 @@ class Chain {
 
   Chain(const CorpusView* corpus, std::span<const std::uint64_t> frequencies,
         const ChainSettings& settings, const ChainStart& start, Ranks& ranks);
-  Counts empty_counts() const;
-  /// `counts` are those of the tokens, if they have been counted.
-  void make_sweeper(std::optional<Counts> counts = {});
+  void make_sweeper();
   void repair(int sweep);
 
   Ranks& ranks_;

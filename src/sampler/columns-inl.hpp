@@ -11,7 +11,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
+#include "sampler/kernel.hpp"
 #include "sampler/vectors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -45,16 +47,6 @@ HWY_INLINE void load_square(const float (*rows)[kWidth], Floats* columns) {
   load_columns([&](std::size_t lane) { return &rows[lane][4]; }, columns + 4);
 }
 
-/// For each lane, the one cell of its row that is not all zero bits.
-HWY_INLINE Floats join_columns(const float (*rows)[kWidth]) {
-  Floats columns[kWidth];
-  load_square(rows, columns);
-  Floats joined = columns[0];
-#pragma GCC unroll 8
-  for (std::size_t c = 1; c < kWidth; ++c) joined = hn::Or(joined, columns[c]);
-  return joined;
-}
-
 /// The first cell of a column whose running sum exceeds `depth`, or failing that by rounding, the
 /// last that has any weight. Floats of one sign are ordered as their bits are. The search takes as
 /// many turns as `most_vectors` needs, so that its one branch is foreseen. It may read the vector
@@ -67,6 +59,7 @@ HWY_INLINE std::size_t find_cell(const float* running, std::size_t vectors,
   const std::size_t last = (vectors - 1) * kWidth + column;
   const std::uint32_t target = std::min(std::bit_cast<std::uint32_t>(depth), bits(last) - 1);
   std::size_t cell = column;
+#pragma GCC unroll 3
   for (std::size_t turns = most_vectors - 1; turns > 0; turns /= 2, vectors -= vectors / 2) {
     const std::size_t later = cell + vectors / 2 * kWidth;
     cell = bits(later - kWidth) <= target ? later : cell;
@@ -86,6 +79,29 @@ struct ColumnSums {
 
   Floats ends[kWidth];
 };
+
+/// Stores the sum of `weigh(cell)` over each block, in whole vectors, and returns the sum of all.
+template <typename Weigh>
+HWY_INLINE float sum_blocks(std::size_t cells, Weigh weigh, float* block_sums) {
+  static_assert(kBlock == 4 * kWidth);
+  HWY_ALIGN_MAX float totals[kWidth] = {};
+  for (std::size_t first = 0; first < cells; first += kWidth * kBlock, block_sums += kWidth) {
+    HWY_ALIGN_MAX float columns[kWidth][kWidth] = {};
+    for (std::size_t b = 0; b < std::min(kWidth, (cells - first) / kBlock); ++b) {
+      for (std::size_t c = 0; c < kWidth; c += hn::Lanes(df)) {
+        const auto row = [&](std::size_t r)
+                             HWY_ATTR { return weigh(first + b * kBlock + r * kWidth + c); };
+        hn::Store(hn::Add(hn::Add(row(0), row(1)), hn::Add(row(2), row(3))), df, columns[b] + c);
+      }
+    }
+    for (std::size_t b = 0; b < kWidth; b += hn::Lanes(df)) {
+      const Floats sums = ColumnSums(columns + b).total();
+      hn::Store(sums, df, block_sums + b);
+      hn::Store(hn::Add(hn::Load(df, totals + b), sums), df, totals + b);
+    }
+  }
+  return std::accumulate(totals, totals + kWidth, 0.0F);
+}
 
 /// One draw for each lane.
 struct ColumnDraws {

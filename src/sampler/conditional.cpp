@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sampler/word_table.hpp"
+#include "sampler/kernel.hpp"
 
 namespace polya::sampler {
 
@@ -10,7 +10,7 @@ Conditional::Conditional(const Priors& priors, std::size_t vocabulary, Power hea
     : topics(priors.alpha.size()),
       power(heat),
       beta(static_cast<float>(priors.beta)),
-      alpha(vectors_for(topics + 1) * kWidth),
+      alpha(lane_cells(topics + 1)),
       prior_mass(topics, static_cast<float>(static_cast<double>(vocabulary) * priors.beta)),
       inverse(alpha.size()),
       by_topic(alpha.size()) {

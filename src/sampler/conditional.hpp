@@ -35,12 +35,13 @@ constexpr float inverse_total(std::int64_t total, float prior_mass, Power power)
   return power.heated() ? power(inverse) : inverse;
 }
 
-/// Each array has whole vectors and at least one cell past the last topic, where it is 0.
+/// Each array has whole blocks and at least one cell past the last topic, where it is 0.
 struct Conditional {
   struct alignas(16) Topic {
     float alpha = 0;
     float inverse = 0;
     float inverse_without = 0;  ///< With one token fewer, for that token's own topic.
+    float spare = 0;            ///< So that a kernel can load the four at once.
   };
 
   Conditional(const Priors& priors, std::size_t vocabulary, Power power);

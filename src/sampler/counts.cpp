@@ -13,6 +13,8 @@ namespace {
 constexpr std::uint64_t kTokensPerTask = 2048;
 constexpr std::uint64_t kTasksPerRound = 128;
 constexpr std::uint64_t kRunsPerPart = 16;
+constexpr std::size_t kMovesPerLine = 64 / sizeof(Move);
+constexpr std::size_t kClaimAhead = 16 * kMovesPerLine;
 
 // Rows that one core changes and another reads must travel between their caches in every round,
 // which can cost more than the draws. A few threads do better to apply every move each.
@@ -42,20 +44,24 @@ std::vector<std::uint16_t> deal_words(std::span<const std::uint64_t> frequencies
 }  // namespace
 
 Move* Counts::Outbox::room(std::size_t most) {
-  if (moves.size() < size + most) moves.resize(2 * (size + most));
+  const std::size_t ahead = size + most + kClaimAhead;
+  if (moves.size() < ahead) moves.resize(2 * ahead);
+  // Other cores read these lines in the last round, and each store would wait to get one back.
+  for (const std::size_t end = std::min(ahead, size + 2 * kClaimAhead); claimed < end;
+       claimed += kMovesPerLine)
+    __builtin_prefetch(&moves[claimed], 1);
   return moves.data() + size;
 }
 
-Counts::Counts(std::size_t topics, const Tokens& tokens, std::span<const WordPrior> word_priors,
+Counts::Counts(std::size_t topics, const Share& share, std::span<const WordPrior> word_priors,
                const TableShape& shape, const Workers& workers)
     : workers_(workers), totals_(topics), team_(workers.size()) {
   const std::size_t copies =
-      copies_for(team_.size(), WordTable::bytes(topics, tokens.frequencies, shape));
+      copies_for(team_.size(), WordTable::bytes(topics, share.frequencies, shape));
   while (tables_.size() < copies)
-    tables_.emplace_back(topics, tokens.frequencies, word_priors, shape);
-  if (tokens.ranks.size() > 1)
-    exchange_ = std::make_shared<Exchange>(tokens, topics, workers.size());
-  if (in_parts()) part_of_ = deal_words(tokens.frequencies, team_.size());
+    tables_.emplace_back(topics, share.frequencies, word_priors, shape);
+  if (share.ranks.size() > 1) exchange_ = std::make_shared<Exchange>(share, topics, workers.size());
+  if (in_parts()) part_of_ = deal_words(share.frequencies, team_.size());
   for (Member& member : team_) {
     member.by_part.resize(in_parts() ? team_.size() : 0);
     member.total_changes.resize(topics + kWidth);  // The spare cells keep threads a line apart.
@@ -102,7 +108,7 @@ void Counts::apply(std::size_t part, bool arrivals) {
     } else {
       table.apply(moves_of(member), changes);
     }
-    if (in_parts()) member.by_part[part].size = 0;
+    if (in_parts()) member.by_part[part].clear();
   }
 }
 
@@ -113,7 +119,7 @@ void Counts::settle() {
       totals_[k] += std::exchange(member.total_changes[k], 0);
   }
   if (in_parts()) return;
-  for (Member& member : team_) member.posted.size = 0;
+  for (Member& member : team_) member.posted.clear();
 }
 
 void Counts::run(const Rounds& rounds) {

@@ -23,7 +23,7 @@ class Exchange;
 class Counts {
  public:
   /// Every count starts at 0.
-  Counts(std::size_t topics, const Tokens& tokens, std::span<const WordPrior> word_priors,
+  Counts(std::size_t topics, const Share& share, std::span<const WordPrior> word_priors,
          const TableShape& shape, const Workers& workers);
 
   /// The memory that the tables of such counts take.
@@ -57,7 +57,9 @@ class Counts {
   struct alignas(64) Outbox {
     std::vector<Move> moves;
     std::size_t size = 0;
+    std::size_t claimed = 0;  // Up to here, this core has asked for the cache lines.
     Move* room(std::size_t most);
+    void clear() { size = claimed = 0; }
   };
 
   struct alignas(64) Member {

@@ -1,11 +1,23 @@
 #include "sampler/cpu_sweeper.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "polya/interrupt.hpp"
 #include "sampler/tallies.hpp"
 
 namespace polya::sampler {
+namespace {
+
+LaneCursor start_of(const Lane& lane) {
+  return {.token = lane.first_token,
+          .end = lane.first_token + lane.tokens,
+          .next_document = lane.first_document,
+          .document_begin = lane.first_token,
+          .document_end = lane.first_token};
+}
+
+}  // namespace
 
 CpuSweeper::CpuSweeper(Tokens& tokens, Counts counts, Schedule schedule, const Workers& workers,
                        bool interruptible)
@@ -14,24 +26,16 @@ CpuSweeper::CpuSweeper(Tokens& tokens, Counts counts, Schedule schedule, const W
       schedule_(std::move(schedule)),
       workers_(workers),
       interruptible_(interruptible),
-      group_cells_(kGroupLanes * vectors_for(counts_.totals().size()) * kWidth),
-      cursors_(schedule_.lanes().size()),
-      document_counts_(schedule_.groups() * group_cells_) {
+      group_cells_(kGroupLanes * lane_cells(counts_.totals().size())),
+      groups_per_worker_(schedule_.groups() / workers.size() + 1),
+      cursors_(groups_per_worker_ * workers.size() * kGroupLanes),
+      document_counts_(groups_per_worker_ * workers.size() * group_cells_) {
   for (int w = 0; w < workers.size(); ++w)
     scratch_.push_back({KernelScratch(counts_.totals().size())});
 }
 
 void CpuSweeper::sweep(const Priors& priors, Power power, Rng rng) {
   counts_.reshape();
-  for (std::size_t l = 0; l < cursors_.size(); ++l) {
-    const Lane& lane = schedule_.lanes()[l];
-    const std::uint64_t first = lane.first_token;
-    cursors_[l] = {.token = first,
-                   .end = first + lane.tokens,
-                   .next_document = lane.first_document,
-                   .document_begin = first,
-                   .document_end = first};
-  }
   Conditional conditional(priors, counts_.table().words(), power);
   const auto draw_group = [&](std::uint64_t slice, std::size_t group, int worker) {
     if (interruptible_ && group < scratch_.size()) check_interrupt();
@@ -43,8 +47,10 @@ void CpuSweeper::sweep(const Priors& priors, Power power, Rng rng) {
                .prepare = [&] { conditional.set_totals(counts_.totals()); }});
 }
 
-std::span<LaneCursor> CpuSweeper::cursors(std::size_t group) {
-  return std::span(cursors_).subspan(schedule_.first_lane(group), schedule_.lanes(group).size());
+// The groups that one worker mostly runs lie together: a core that reads ahead on its own would
+// otherwise take another's cache lines.
+std::size_t CpuSweeper::place_of(std::size_t group) const {
+  return group % scratch_.size() * groups_per_worker_ + group / scratch_.size();
 }
 
 // The lanes are too many, and their steps too few, for the processor to see the pattern itself.
@@ -63,6 +69,9 @@ void CpuSweeper::prefetch_tokens(std::size_t group, std::uint64_t slice) const {
 
 void CpuSweeper::draw(std::size_t group, std::uint64_t slice, const Conditional& conditional,
                       Rng rng, int worker) {
+  const std::span lanes = schedule_.lanes(group);
+  const std::span cursors(&cursors_[place_of(group) * kGroupLanes], lanes.size());
+  if (slice == 0) std::ranges::transform(lanes, cursors.begin(), start_of);
   const auto [begin, end] = schedule_.steps(group, slice);
   if (begin == end) return;
   prefetch_tokens(group + scratch_.size(), slice);
@@ -73,8 +82,8 @@ void CpuSweeper::draw(std::size_t group, std::uint64_t slice, const Conditional&
   const Visit visit{.conditional = conditional,
                     .table = counts_.table(worker),
                     .tokens = tokens_,
-                    .lanes = cursors(group),
-                    .counts = &document_counts_[group * group_cells_],
+                    .lanes = cursors,
+                    .counts = &document_counts_[place_of(group) * group_cells_],
                     .steps = end - begin,
                     .uniforms = scratch.uniforms.data(),
                     .shift = shift_for(scratch.uniforms.back()),
@@ -85,10 +94,6 @@ void CpuSweeper::draw(std::size_t group, std::uint64_t slice, const Conditional&
 Tallies CpuSweeper::tallies(const Priors& priors) {
   return {tally_documents(tokens_, counts_.totals().size(), workers_),
           tally_topics(counts_.table(), priors.word_priors, workers_, tokens_.ranks)};
-}
-
-WordTopicCounts CpuSweeper::word_counts() {
-  return list_counts(counts_.table(), 0, static_cast<WordId>(counts_.table().words()));
 }
 
 void CpuSweeper::add_counts_to(Average& average) {

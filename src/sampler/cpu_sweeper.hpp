@@ -22,7 +22,6 @@ class CpuSweeper final : public Sweeper {
 
   void sweep(const Priors& priors, Power power, Rng rng) override;
   Tallies tallies(const Priors& priors) override;
-  WordTopicCounts word_counts() override;
   void add_counts_to(Average& average) override;
   void store_topics() override {}
 
@@ -32,7 +31,7 @@ class CpuSweeper final : public Sweeper {
     std::vector<float> uniforms;
   };
 
-  std::span<LaneCursor> cursors(std::size_t group);
+  std::size_t place_of(std::size_t group) const;
   void prefetch_tokens(std::size_t group, std::uint64_t slice) const;
   void draw(std::size_t group, std::uint64_t slice, const Conditional& conditional, Rng rng,
             int worker);
@@ -43,6 +42,7 @@ class CpuSweeper final : public Sweeper {
   const Workers& workers_;
   bool interruptible_;
   std::size_t group_cells_;
+  std::size_t groups_per_worker_;
   std::vector<LaneCursor> cursors_;
   Pages<std::int32_t> document_counts_;
   std::vector<Scratch> scratch_;

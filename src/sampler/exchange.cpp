@@ -33,12 +33,12 @@ Move* net_moves(std::span<const Move> moves, std::span<std::int64_t> changes, Mo
   return out;
 }
 
-Exchange::Exchange(const Tokens& tokens, std::size_t topics, int workers)
-    : ranks_(tokens.ranks),
+Exchange::Exchange(const Share& share, std::size_t topics, int workers)
+    : ranks_(share.ranks),
       topics_(topics),
-      words_(tokens.frequencies.size()),
+      words_(share.frequencies.size()),
       nets_(ranks_.size() >= kNettingRanks &&
-            tokens.all_tokens / schedule_shape(tokens.all_tokens).slices >=
+            share.all_tokens / schedule_shape(share.all_tokens).slices >=
                 kNettingTokensPerWord * words_),
       format_(words_, topics),
       team_(workers, {.routed = std::vector<std::vector<Move>>(ranks_.size())}) {}

@@ -19,7 +19,7 @@ namespace polya::sampler {
 /// the fewest moves that have the same effect.
 class Exchange {
  public:
-  Exchange(const Tokens& tokens, std::size_t topics, int workers);
+  Exchange(const Share& share, std::size_t topics, int workers);
 
   /// Rounds for `counts` to run in place of `rounds`: two or three steps for each of those.
   Counts::Rounds in_steps(const Counts::Rounds& rounds, Counts& counts);

@@ -45,34 +45,32 @@ std::size_t draw_topics(const Visit& visit, Move* moves) {
                                           : run_suitable<false>(visit, moves);
 }
 
-void sum_affinities(const WordTable& table, std::span<const WordId> words,
-                    std::span<const float> by_word, std::span<const float> by_topic,
-                    float* scores) {
+void sum_affinities(const WordTable& table, std::span<const WeightedRow> rows,
+                    std::span<const float> by_topic, float* scores) {
   const Heat<true> root{kSquareRoot};
-  const auto row_of = [&](WordId word) {
-    return table.floats() + table.rows()[word].first_vector * kWidth;
+  const auto cells_of = [&](WeightedRow weighted) {
+    return table.floats() + table.rows()[weighted.row].first_vector * kWidth;
   };
-  for (const WordId word : words) __builtin_prefetch(row_of(word));
+  for (const WeightedRow weighted : rows) __builtin_prefetch(cells_of(weighted));
   std::fill_n(scores, by_topic.size(), 0.0F);
-  for (const WordId word : words) {
-    const float* cells = row_of(word);
-    const float weight = by_word[word];
-    const auto add_dense = [&](const auto* counts) HWY_ATTR {
-      for (std::size_t k = 0; k < by_topic.size(); k += hn::Lanes(df)) {
-        const Floats term = hn::Mul(root(load_counts(counts + k)), hn::Set(df, weight));
-        hn::Store(hn::Add(hn::Load(df, scores + k), term), df, scores + k);
-      }
-    };
-    if (const WordTable::Row row = table.rows()[word]; row.form == WordTable::Form::kSparse) {
-      for (const float& cell : std::span(cells, row.entries)) {
-        const auto entry = std::bit_cast<std::uint32_t>(cell);
-        scores[entry >> 16] += root(static_cast<float>(entry & 0xFFFF)) * weight;
-      }
-    } else if (row.form == WordTable::Form::kShort) {
-      add_dense(as_shorts(cells));
-    } else {
-      add_dense(cells);
+  for (const WeightedRow weighted : rows) {
+    const WordTable::Row row = table.rows()[weighted.row];
+    const float* cells = cells_of(weighted);
+    const auto terms = [root, weight = hn::Set(df, weighted.weight)](Floats counts)
+                           HWY_ATTR { return hn::Mul(root(counts), weight); };
+    for (std::size_t cell = 0; cell < row.entries; cell += hn::Lanes(df)) {
+      HWY_ALIGN_MAX float listed[kWidth];
+      hn::Store(terms(listed_counts(cells + cell)), df, listed);
+#pragma GCC unroll 8
+      for (std::size_t c = 0; c < hn::MaxLanes(df); ++c)
+        scores[listed_topic(cells + cell + c)] += listed[c];
     }
+    if (row.form == WordTable::Form::kSparse) continue;
+    with_dense_row(row.form, cells, [=, end = by_topic.size()](const auto* counts) HWY_ATTR {
+      for (std::size_t k = 0; k < end; k += hn::Lanes(df))
+        hn::Store(hn::Add(hn::Load(df, scores + k), terms(load_counts(counts + k))), df,
+                  scores + k);
+    });
   }
   for (std::size_t k = 0; k < by_topic.size(); k += hn::Lanes(df)) {
     hn::Store(hn::Mul(hn::Load(df, scores + k), hn::LoadU(df, &by_topic[k])), df, scores + k);
@@ -132,20 +130,19 @@ HWY_EXPORT(sum_affinities);
 
 // An odd number of cache lines keeps the lanes out of each other's cache sets.
 KernelScratch::KernelScratch(std::size_t topics)
-    : blocks((topics + kBlock - 1) / kBlock),
-      stride(blocks * kBlock + 2 * kWidth),
+    : block_vectors(vectors_for(lane_cells(topics) / kBlock)),
+      stride(block_vectors * kWidth * kBlock + 2 * kWidth),
       factors(stride * kGroupLanes),
-      block_sums(blocks * kWidth * kGroupLanes),
+      block_sums(block_vectors * kWidth * kGroupLanes),
       sums(stride * kGroupLanes + 2 * kWidth) {}
 
 std::size_t draw_topics(const Visit& visit, Move* moves) {
   return HWY_DYNAMIC_DISPATCH(draw_topics)(visit, moves);
 }
 
-void sum_affinities(const WordTable& table, std::span<const WordId> words,
-                    std::span<const float> by_word, std::span<const float> by_topic,
-                    float* scores) {
-  HWY_DYNAMIC_DISPATCH(sum_affinities)(table, words, by_word, by_topic, scores);
+void sum_affinities(const WordTable& table, std::span<const WeightedRow> rows,
+                    std::span<const float> by_topic, float* scores) {
+  HWY_DYNAMIC_DISPATCH(sum_affinities)(table, rows, by_topic, scores);
 }
 
 std::size_t first_largest(std::span<const float> values) {

@@ -40,7 +40,12 @@ struct alignas(64) LaneCursor {
 };
 
 /// The sparse kernel sums the document factors by blocks of this many topics.
-inline constexpr std::size_t kBlock = 8 * kWidth;
+inline constexpr std::size_t kBlock = 4 * kWidth;
+
+/// The cells that a lane has for its document's counts: whole blocks.
+constexpr std::size_t lane_cells(std::size_t topics) {
+  return (topics + kBlock - 1) / kBlock * kBlock;
+}
 
 /// The uniforms that the sparse kernel takes for a token; the others take one.
 inline constexpr std::size_t kSparseUniforms = 3;
@@ -52,8 +57,8 @@ constexpr std::size_t uniforms_per_token(Kernel kernel) {
 /// One thread's working memory.
 struct KernelScratch {
   explicit KernelScratch(std::size_t topics);
-  std::size_t blocks;
-  std::size_t stride;  ///< The floats that each lane has in `factors` and in `running`.
+  std::size_t block_vectors;  ///< That each lane has in `block_sums`.
+  std::size_t stride;         ///< The floats that each lane has in `factors` and in `running`.
   Pages<float> factors;
   Pages<float> block_sums;
   Pages<float> sums;
@@ -66,7 +71,7 @@ struct Visit {
   const WordTable& table;
   Tokens& tokens;
   std::span<LaneCursor> lanes;  ///< At most kGroupLanes, those with most tokens left first.
-  std::int32_t* counts;  ///< The group's n_dk, laid out by the kernel: whole vectors for each lane.
+  std::int32_t* counts;         ///< The group's n_dk, laid out by the kernel: lane_cells() a lane.
   std::size_t steps;
   const float* uniforms;  ///< On [0, 1); uniforms_per_token() times kGroupLanes for each step.
   float shift;
@@ -77,10 +82,15 @@ struct Visit {
 /// has room for kGroupLanes a step, and returns how many there are.
 std::size_t draw_topics(const Visit& visit, Move* moves);
 
-/// For clustering: sets scores[k] to by_topic[k] · Σ √n_wk · by_word[w] over the words. Both arrays
-/// over topics have whole vectors.
-void sum_affinities(const WordTable& table, std::span<const WordId> words,
-                    std::span<const float> by_word, std::span<const float> by_topic, float* scores);
+struct WeightedRow {
+  WordId row;
+  float weight;
+};
+
+/// For clustering: sets scores[k] to by_topic[k] · Σ weight · √(count of k) over the rows. Both
+/// arrays over topics have whole vectors, and `scores` one to spare.
+void sum_affinities(const WordTable& table, std::span<const WeightedRow> rows,
+                    std::span<const float> by_topic, float* scores);
 
 /// The place of the first of the largest, in whole, aligned vectors.
 std::size_t first_largest(std::span<const float> values);

@@ -13,7 +13,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <numeric>
 #include <utility>
 
 #include "sampler/columns-inl.hpp"
@@ -36,11 +35,11 @@ struct SetBits {
 template <bool kHeated, bool kSummed>
 class Lanes {
  protected:
-  struct Lane {
+  struct alignas(64) Lane {
     std::uint64_t first_token;
     std::int32_t* counts;
     float* factors;  ///< The document factor of each topic; 0 for the token's own while it is out.
-    float* block_sums;  ///< Of the factors down each column of each block.
+    float* block_sums;
     float* running;
     const float* row;
     const float* next_row;
@@ -48,20 +47,16 @@ class Lanes {
     WordTable::Form form;
     std::uint16_t next_entries;
     WordTable::Form next_form;
-    std::uint32_t topic;
-    std::uint32_t drawn;
-    float own_factor;
-    float factor_sum;
-    bool factors_set;
   };
 
   /// The topic that each lane's token has.
   struct Own {
+    HWY_ALIGN_MAX std::uint32_t topic[kGroupLanes] = {};
+    HWY_ALIGN_MAX float factor[kGroupLanes] = {};  ///< With the token counted.
     HWY_ALIGN_MAX std::int32_t in_document[kGroupLanes] = {};
-    HWY_ALIGN_MAX float alpha[kGroupLanes] = {};
-    HWY_ALIGN_MAX float inverse[kGroupLanes] = {};
     HWY_ALIGN_MAX float in_word[kGroupLanes] = {};
-    HWY_ALIGN_MAX std::int32_t cell[kGroupLanes] = {};  ///< Its place in the word's row.
+    HWY_ALIGN_MAX std::int32_t cell[kGroupLanes] = {};  ///< Its place in the word's row,
+    HWY_ALIGN_MAX float running[kGroupLanes] = {};      ///< and the running sum there.
   };
 
   explicit Lanes(const Visit& visit)
@@ -69,6 +64,7 @@ class Lanes {
         heat_{visit.conditional.power},
         beta_(visit.conditional.beta),
         vectors_(vectors_for(visit.conditional.topics)),
+        lane_cells_(lane_cells(visit.conditional.topics)),
         constants_(visit.conditional.by_topic.data()),
         cells_(visit.table.floats()),
         words_(visit.tokens.words()),
@@ -82,12 +78,12 @@ class Lanes {
       KernelScratch& scratch = visit_.scratch;
       Lane& lane = lanes_[active_];
       lane = {.first_token = cursor.token,
-              .counts = visit_.counts + active_ * vectors_ * kWidth,
+              .counts = visit_.counts + active_ * lane_cells_,
               .factors = scratch.factors.data() + active_ * scratch.stride,
-              .block_sums = scratch.block_sums.data() + active_ * scratch.blocks * kWidth,
+              .block_sums = scratch.block_sums.data() + active_ * scratch.block_vectors * kWidth,
               .running = scratch.running() + active_ * scratch.stride};
       open(lane);
-      if (cursor.token != cursor.document_end) set_factors(lane);
+      if (cursor.token != cursor.document_end) set_factors(active_);
       ++active_;
     }
     const std::size_t steps = visit_.steps;
@@ -104,43 +100,48 @@ class Lanes {
   HWY_INLINE void take_out(std::size_t l, std::size_t step) {
     Lane& lane = lanes_[l];
     const std::size_t topic = topics_[lane.first_token + step];
-    lane.topic = topic;
     lane.row = lane.next_row;
-    lane.own_factor = std::exchange(lane.factors[topic], 0);
+    own_.topic[l] = topic;
+    own_.factor[l] = std::exchange(lane.factors[topic], 0);
     own_.in_document[l] = lane.counts[topic];
-    own_.alpha[l] = constants_[topic].alpha;
-    own_.inverse[l] = constants_[topic].inverse_without;
+  }
+
+  HWY_INLINE void put_back(std::size_t l) { lanes_[l].factors[own_.topic[l]] = own_.factor[l]; }
+
+  /// Notes what the weighed row says of the own topic.
+  HWY_INLINE void mark_own(std::size_t l, std::size_t cell, float count) {
+    own_.cell[l] = static_cast<std::int32_t>(cell);
+    own_.in_word[l] = count;
+    own_.running[l] = lanes_[l].running[cell];
   }
 
   /// The document factors of the own topics, from lane `l` on.
   HWY_INLINE Floats own_factors(std::size_t l) const {
+    Floats constants[4];
+    load_columns([&](std::size_t lane) { return &constants_[own_.topic[l + lane]].alpha; },
+                 constants);
+    const auto [alpha, inverse, inverse_without, spare] = constants;
     const Ints others = hn::Sub(hn::Load(di, own_.in_document + l), hn::Set(di, 1));
-    const Floats smoothed = hn::Add(hn::ConvertTo(df, others), hn::Load(df, own_.alpha + l));
-    return hn::Mul(heat_(smoothed), hn::Load(df, own_.inverse + l));
+    return hn::Mul(heat_(hn::Add(hn::ConvertTo(df, others), alpha)), inverse_without);
   }
 
-  /// The running sums at these cells, from lane `l` on.
-  HWY_INLINE Floats running_at(Ints cells, std::size_t l) const {
-    const auto stride = static_cast<std::int32_t>(visit_.scratch.stride);
-    const Ints lanes = hn::Mul(hn::Iota(di, static_cast<std::int32_t>(l)), hn::Set(di, stride));
-    return hn::GatherIndex(df, visit_.scratch.running(), hn::Add(lanes, cells));
+  /// Aims the draws from lane `l` on, this far round the circle from their own topics.
+  HWY_INLINE void aim(std::size_t l, const ColumnSums& sums, Floats distance) {
+    draws_.aim(l, sums, hn::Load(di, own_.cell + l), hn::Load(df, own_.running + l), distance);
   }
 
-  HWY_INLINE void move(Lane& lane, std::size_t step, Move* record) {
-    const std::size_t topic = lane.drawn;
-    change_count(lane, lane.topic, -1);
-    change_count(lane, topic, 1);
-    topics_[lane.first_token + step] = static_cast<TopicId>(topic);
-    *record = {words_[lane.first_token + step], static_cast<TopicId>(lane.topic),
-               static_cast<TopicId>(topic)};
-  }
-
-  HWY_INLINE static float& block_sum(const Lane& lane, std::size_t topic) {
-    return lane.block_sums[topic / kBlock * kWidth + topic % kWidth];
+  HWY_INLINE void move(std::size_t l, std::size_t step, std::size_t to, Move* record) {
+    const std::uint64_t token = lanes_[l].first_token + step;
+    const std::size_t from = own_.topic[l];
+    topics_[token] = static_cast<TopicId>(to);
+    *record = {words_[token], static_cast<TopicId>(from), static_cast<TopicId>(to)};
+    change_count(l, from, -1);
+    change_count(l, to, 1);
   }
 
   ColumnDraws draws_;
   Own own_;
+  HWY_ALIGN_MAX float factor_sums_[kGroupLanes] = {};
   std::array<Lane, kGroupLanes> lanes_;
   std::size_t active_ = 0;  // The lanes that have tokens left come first.
 
@@ -148,6 +149,7 @@ class Lanes {
   const Heat<kHeated> heat_;
   const float beta_;
   const std::size_t vectors_;
+  const std::size_t lane_cells_;
   const Conditional::Topic* const constants_;
   const float* const cells_;
   const Tokens::Words words_;
@@ -161,29 +163,30 @@ class Lanes {
     std::size_t next = SIZE_MAX;
     for (std::size_t l = 0; l < active_; ++l) {
       LaneCursor& cursor = visit_.lanes[l];
-      if (cursor.token + step == cursor.document_end) enter_document(lanes_[l], cursor);
+      if (cursor.token + step == cursor.document_end) enter_document(l, cursor);
       next = std::min(next, cursor.document_end - cursor.token);
     }
     return next;
   }
 
-  HWY_NOINLINE void enter_document(Lane& lane, LaneCursor& cursor) {
+  HWY_NOINLINE void enter_document(std::size_t l, LaneCursor& cursor) {
+    std::int32_t* counts = lanes_[l].counts;
     const std::span leaving(topics_ + cursor.document_begin, topics_ + cursor.document_end);
     const std::span entering = cursor.enter_next_document(visit_.tokens);
-    if (lane.factors_set && leaving.size() + entering.size() < vectors_ / 2) {
+    if (factors_set_[l] && leaving.size() + entering.size() < vectors_ / 2) {
       // Between short documents, few of many topics change.
-      for (const TopicId topic : leaving) change_count(lane, topic, -lane.counts[topic]);
-      for (const TopicId topic : entering) change_count(lane, topic, 1);
+      for (const TopicId topic : leaving) change_count(l, topic, -counts[topic]);
+      for (const TopicId topic : entering) change_count(l, topic, 1);
       return;
     }
-    std::int32_t* counts = lane.counts;
-    std::fill_n(counts, vectors_ * kWidth, 0);
+    std::fill_n(counts, lane_cells_, 0);
     for (const TopicId topic : entering) ++counts[topic];
-    set_factors(lane);
+    set_factors(l);
   }
 
   // (n_dk + α_k) / (n_k + Vβ) for every topic.
-  HWY_INLINE void set_factors(Lane& lane) {
+  HWY_NOINLINE void set_factors(std::size_t l) {
+    const Lane& lane = lanes_[l];
     const auto set = [counts = lane.counts, factors = lane.factors, heat = heat_,
                       alpha = visit_.conditional.alpha.data(),
                       inverse = visit_.conditional.inverse.data()](std::size_t k) HWY_ATTR {
@@ -193,38 +196,27 @@ class Lanes {
       hn::Store(factor, df, factors + k);
       return factor;
     };
-    lane.factors_set = true;
-    const std::size_t end = vectors_ * kWidth;
+    factors_set_[l] = true;
     if constexpr (kSummed) {
-      HWY_ALIGN_MAX float totals[kWidth];
-      float* block_sums = lane.block_sums;
-      for (std::size_t column = 0; column < kWidth; column += hn::Lanes(df)) {
-        Floats total = hn::Zero(df);
-        for (std::size_t first = column; first < end; first += kBlock) {
-          Floats sum = hn::Zero(df);
-          for (std::size_t k = first; k < std::min(end, first + kBlock); k += kWidth)
-            sum = hn::Add(sum, set(k));
-          hn::Store(sum, df, block_sums + first / kBlock * kWidth + column);
-          total = hn::Add(total, sum);
-        }
-        hn::Store(total, df, totals + column);
-      }
-      lane.factor_sum = std::accumulate(totals, totals + kWidth, 0.0F);
+      factor_sums_[l] = sum_blocks(lane_cells_, set, lane.block_sums);
     } else {
-      for (std::size_t k = 0; k < end; k += hn::Lanes(df)) set(k);
+      for (std::size_t k = 0, end = vectors_ * kWidth; k < end; k += hn::Lanes(df)) set(k);
     }
   }
 
-  HWY_INLINE void change_count(Lane& lane, std::size_t topic, std::int32_t change) {
+  HWY_INLINE void change_count(std::size_t l, std::size_t topic, std::int32_t change) {
+    const Lane& lane = lanes_[l];
     const auto count = static_cast<float>(lane.counts[topic] += change);
     const float factor = heat_(count + constants_[topic].alpha) * constants_[topic].inverse;
     if constexpr (kSummed) {
       const float rise = factor - lane.factors[topic];
-      lane.factor_sum += rise;
-      block_sum(lane, topic) += rise;
+      factor_sums_[l] += rise;
+      lane.block_sums[topic / kBlock] += rise;
     }
     lane.factors[topic] = factor;
   }
+
+  std::array<bool, kGroupLanes> factors_set_{};
 };
 
 }  // namespace polya::sampler::HWY_NAMESPACE

@@ -11,6 +11,7 @@
 #include "sampler/counts.hpp"
 #include "sampler/schedule.hpp"
 #include "sampler/split_merge.hpp"
+#include "sampler/start.hpp"
 
 namespace polya::sampler {
 namespace {
@@ -56,10 +57,10 @@ std::uint64_t training_bytes(const CorpusView* corpus, const Share& share, const
   const std::uint64_t sums = model / share.ranks.size();
 
   // These come one after another.
-  const std::uint64_t start = share.documents() * 40 + share.all_documents * 4;
+  const std::uint64_t start = start_bytes(share);
   const std::uint64_t repair = plan.fixed_priors ? 0 : split_and_merge_bytes(share, plan.topics);
   const std::uint64_t sweeps = lanes * plan.topics * sizeof(std::int32_t) + sums;
-  const std::uint64_t training = tokens + std::max({counts + start, repair, counts + sweeps});
+  const std::uint64_t training = tokens + std::max({start, repair, counts + sweeps});
   if (corpus == nullptr) return kProgramBytes + training;
   return kProgramBytes + corpus_bytes(corpus->outline()) + std::max(training, sums + model);
 }

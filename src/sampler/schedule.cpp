@@ -39,7 +39,7 @@ Schedule::Schedule(std::span<const std::uint64_t> offsets, const ScheduleShape& 
 }
 
 std::span<const Lane> Schedule::lanes(std::size_t group) const {
-  const std::size_t first = first_lane(group);
+  const std::size_t first = group * group_lanes_;
   return lanes().subspan(first, std::min(group_lanes_, lanes_.size() - first));
 }
 

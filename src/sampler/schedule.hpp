@@ -69,7 +69,6 @@ class Schedule {
 
   /// Every lane, longest first.
   std::span<const Lane> lanes() const { return lanes_; }
-  std::size_t first_lane(std::size_t group) const { return group * group_lanes_; }
   std::span<const Lane> lanes(std::size_t group) const;
 
   Steps steps(std::size_t group, std::uint64_t slice) const;

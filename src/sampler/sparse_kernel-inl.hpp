@@ -33,20 +33,18 @@ class SparseKernel : Lanes<kHeated, true> {
   HWY_INLINE Move* run(Move* moves) {
     const auto open = [&](Lane& lane) HWY_ATTR { look_ahead(lane, 0); };
     this->walk(open, [&](std::size_t step) HWY_ATTR {
-      const unsigned all = this->active_bits();
-      const unsigned listed = take_all_out(step);
-      for (const std::size_t l : SetBits{listed}) weigh_list(l);
-      for (const std::size_t l : SetBits{all & ~listed}) weigh_dense(l);
+      for (std::size_t l = 0; l < active_; ++l) take_out(l, step);
+      for (std::size_t l = 0; l < active_; ++l) weigh(l);
       const Picks picks = pick(visit_.uniforms + step * kSparseUniforms * kGroupLanes);
-      unsigned moved = all & picks.in_row;
-      for (const std::size_t l : SetBits{moved}) lanes_[l].drawn = find_in_row(l);
-      for (const std::size_t l : SetBits{all & picks.smoothed}) {
-        lanes_[l].drawn = find_smoothed(l);
-        moved |= unsigned{lanes_[l].drawn != lanes_[l].topic} << l;
+      unsigned moved = this->active_bits() & picks.in_row;
+      std::size_t drawn[kGroupLanes];
+      for (const std::size_t l : SetBits{moved}) drawn[l] = find_in_row(l);
+      for (const std::size_t l : SetBits{this->active_bits() & picks.smoothed}) {
+        drawn[l] = find_smoothed(l);
+        moved |= unsigned{lanes_[l].factors[drawn[l]] > 0} << l;
       }
-      for (std::size_t l = 0; l < active_; ++l)
-        lanes_[l].factors[lanes_[l].topic] = lanes_[l].own_factor;
-      for (const std::size_t l : SetBits{moved}) this->move(lanes_[l], step, moves++);
+      for (std::size_t l = 0; l < active_; ++l) this->put_back(l);
+      for (const std::size_t l : SetBits{moved}) this->move(l, step, drawn[l], moves++);
     });
     return moves;
   }
@@ -68,21 +66,12 @@ class SparseKernel : Lanes<kHeated, true> {
     for (std::size_t v = 0; v < 6; v += 2) __builtin_prefetch(lane.next_row + v * kWidth);
   }
 
-  // Returns a bit for each lane whose word has a sparse row.
-  HWY_INLINE unsigned take_all_out(std::size_t step) {
-    unsigned listed = 0;
-    for (std::size_t l = 0; l < active_; ++l) {
-      Lane& lane = lanes_[l];
-      this->take_out(l, step);
-      other_factors_[l] = lane.factor_sum - lane.own_factor;
-      own_.in_word[l] = 0;
-      own_.cell[l] = 0;
-      lane.entries = lane.next_entries;
-      lane.form = lane.next_form;
-      listed |= unsigned{lane.entries > 0} << l;
-      look_ahead(lane, step + 1);
-    }
-    return listed;
+  HWY_INLINE void take_out(std::size_t l, std::size_t step) {
+    Base::take_out(l, step);
+    Lane& lane = lanes_[l];
+    lane.entries = lane.next_entries;
+    lane.form = lane.next_form;
+    look_ahead(lane, step + 1);
   }
 
   // The word factor, less that of a count of 0.
@@ -91,12 +80,10 @@ class SparseKernel : Lanes<kHeated, true> {
     return hn::Sub(heat_(hn::Add(counts, hn::Set(df, beta_))), hn::Set(df, heat_(beta_)));
   }
 
-  HWY_INLINE void weigh_dense(std::size_t l) {
-    if (HWY_LIKELY(lanes_[l].form == WordTable::Form::kShort)) {
-      weigh_row(l, as_shorts(lanes_[l].row));
-    } else {
-      weigh_row(l, lanes_[l].row);
-    }
+  HWY_INLINE void weigh(std::size_t l) {
+    const Lane& lane = lanes_[l];
+    if (HWY_LIKELY(lane.form == WordTable::Form::kSparse)) return weigh_list(l);
+    with_dense_row(lane.form, lane.row, [&](const auto* row) HWY_ATTR { weigh_row(l, row); });
   }
 
   template <typename Cell>
@@ -106,9 +93,7 @@ class SparseKernel : Lanes<kHeated, true> {
       return hn::Mul(listed_part(load_counts(row + k)), hn::Load(df, factors + k));
     };
     sum_columns(vectors_, weight, lane.running, draws_.totals[l]);
-    own_.in_word[l] = row[lane.topic];
-    own_.cell[l] = static_cast<std::int32_t>(lane.topic);
-    std::fill_n(own_entry_[l], kWidth, 0.0F);
+    this->mark_own(l, own_.topic[l], row[own_.topic[l]]);
   }
 
   HWY_INLINE void weigh_list(std::size_t l) {
@@ -116,25 +101,21 @@ class SparseKernel : Lanes<kHeated, true> {
     const float* row = lane.row;
     const float* factors = lane.factors;
     float* running = lane.running;
-    const auto own = hn::Set(du, lane.topic << 16);
+    const auto own = hn::Set(du, own_.topic[l] << 16);
     const std::size_t end = lane.entries;
+    std::size_t own_cell = 0;
     for (std::size_t column = 0; column < kWidth; column += hn::Lanes(df)) {
       Floats sum = hn::Zero(df);
-      auto own_entry = hn::Zero(du);
-      auto places = hn::ShiftLeft<16>(hn::Iota(du, column));
-      for (std::size_t cell = column; cell < end + column; cell += kWidth) {
-        const auto entries = hn::BitCast(du, hn::Load(df, row + cell));
-        const auto counts = hn::And(entries, hn::Set(du, 0xFFFF));
-        own_entry =
-            hn::IfThenElse(hn::Eq(hn::Or(own, counts), entries), hn::Or(places, counts), own_entry);
-        places = hn::Add(places, hn::Set(du, kWidth << 16));
-        const Floats word = listed_part(hn::ConvertTo(df, hn::BitCast(di, counts)));
-        sum = hn::Add(sum, hn::Mul(word, gather_by_high_halves(factors, row + cell)));
+      std::size_t cell = column;
+      do {
+        own_cell += hn::CountTrue(du, hn::Lt(hn::BitCast(du, hn::Load(df, row + cell)), own));
+        const Floats word = listed_part(listed_counts(row + cell));
+        sum = hn::Add(sum, hn::Mul(word, gather_listed(factors, row + cell)));
         hn::Store(sum, df, running + cell);
-      }
+      } while ((cell += kWidth) < end + column);
       hn::Store(sum, df, draws_.totals[l] + column);
-      hn::Store(hn::BitCast(df, own_entry), df, own_entry_[l] + column);
     }
+    this->mark_own(l, own_cell, listed_count(row + own_cell));
   }
 
   HWY_INLINE Picks pick(const float* uniforms) {
@@ -143,16 +124,11 @@ class SparseKernel : Lanes<kHeated, true> {
       const auto uniform = [&](std::size_t which) HWY_ATTR {
         return hn::LoadU(df, uniforms + which * kGroupLanes + l);
       };
-      const auto entry = hn::BitCast(du, join_columns(own_entry_ + l));
-      const Ints cells =
-          hn::Or(hn::Load(di, own_.cell + l), hn::BitCast(di, hn::ShiftRight<16>(entry)));
-      const Floats count =
-          hn::Or(hn::Load(df, own_.in_word + l),
-                 hn::ConvertTo(df, hn::BitCast(di, hn::And(entry, hn::Set(du, 0xFFFF)))));
-      const Floats word = listed_part(hn::Sub(count, hn::Set(df, 1)));
+      const Floats word = listed_part(hn::Sub(hn::Load(df, own_.in_word + l), hn::Set(df, 1)));
       const Floats smoothing = hn::Set(df, heat_(beta_));
       const Floats factor = this->own_factors(l);
-      const Floats others = hn::Max(hn::Load(df, other_factors_ + l), hn::Zero(df));
+      const Floats others = hn::ZeroIfNegative(
+          hn::Sub(hn::Load(df, this->factor_sums_ + l), hn::Load(df, own_.factor + l)));
 
       const ColumnSums sums(draws_.totals + l);
       const Floats own = hn::Mul(word, factor);
@@ -167,7 +143,7 @@ class SparseKernel : Lanes<kHeated, true> {
 
       const Floats span = hn::IfThenElse(was_in_row, own, in_row);
       const Floats place = shifted(hn::Mul(uniform(2), span), in_row, visit_.shift);
-      draws_.aim(l, sums, cells, this->running_at(cells, l), hn::Sub(place, own));
+      this->aim(l, sums, hn::Sub(place, own));
       picks.in_row |= bits_of(hn::And(is_in_row, hn::Ge(place, own))) << l;
 
       const Floats depth = hn::Mul(uniform(2), hn::Add(factor, others));
@@ -179,39 +155,30 @@ class SparseKernel : Lanes<kHeated, true> {
 
   HWY_INLINE std::size_t find_in_row(std::size_t l) const {
     const Lane& lane = lanes_[l];
-    const std::size_t dense = lane.entries == 0 ? SIZE_MAX : 0;
-    const std::size_t cell =
-        draws_.find(l, lane.running, vectors_for(lane.entries) | (dense & vectors_), vectors_);
-    return (cell & dense) | (std::bit_cast<std::uint32_t>(lane.row[cell & ~dense]) >> 16 & ~dense);
+    if (HWY_UNLIKELY(lane.entries == 0)) return draws_.find(l, lane.running, vectors_, vectors_);
+    const std::size_t vectors = vectors_for(lane.entries);
+    const std::size_t cell = HWY_LIKELY(vectors <= kFewVectors)
+                                 ? draws_.find(l, lane.running, vectors, kFewVectors)
+                                 : draws_.find(l, lane.running, vectors, vectors_);
+    return listed_topic(lane.row + cell);
   }
 
-  // A column of a block by the kept sums, and then a topic in it. Where rounding has left a sum
-  // with no factor to it, the token stays.
+  // A block by the kept sums, and then a topic in it. Rounding may leave a sum with no factor to
+  // it, and then the topic has a factor of 0.
   HWY_INLINE std::size_t find_smoothed(std::size_t l) const {
     const Lane& lane = lanes_[l];
-    float& own_sum = Base::block_sum(lane, lane.topic);
-    const float with_own = std::exchange(own_sum, own_sum - lane.own_factor);
-    auto [cell, depth] =
-        find_weight(lane.block_sums, visit_.scratch.blocks, smoothed_depth_[l], lane.running);
+    float& own_sum = lane.block_sums[own_.topic[l] / kBlock];
+    const float with_own = std::exchange(own_sum, own_sum - own_.factor[l]);
+    const auto [block, depth] = find_weight(lane.block_sums, visit_.scratch.block_vectors,
+                                            smoothed_depth_[l], lane.running);
     own_sum = with_own;
-    std::size_t found = lane.topic;
-    const std::size_t first = cell / kWidth * kBlock + cell % kWidth;
-#pragma GCC unroll 8
-    for (std::size_t topic = first; topic < first + kBlock; topic += kWidth) {
-      const float factor = lane.factors[topic];
-      // The sign bits say, without a branch, that the depth is not passed and the factor is not 0.
-      const bool here =
-          (std::bit_cast<std::int32_t>(depth) | (std::bit_cast<std::int32_t>(factor) - 1)) >= 0;
-      found = here ? topic : found;
-      depth -= factor;
-    }
-    return found;
+    const std::size_t first = block * kBlock;
+    return first + find_weight(lane.factors + first, kBlock / kWidth, depth, lane.running).cell;
   }
 
+  static constexpr std::size_t kFewVectors = 8;
+
   const WordTable::Row* const rows_;
-  // The own topic's place in the list, shifted by 16 bits, and its count; in an unknown column.
-  HWY_ALIGN_MAX float own_entry_[kGroupLanes][kWidth] = {};
-  HWY_ALIGN_MAX float other_factors_[kGroupLanes] = {};
   HWY_ALIGN_MAX float smoothed_depth_[kGroupLanes];
 };
 

@@ -1,21 +1,27 @@
 // The state that a chain starts from.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <span>
 
+#include "polya/priors.hpp"
 #include "polya/random.hpp"
-#include "sampler/counts.hpp"
 #include "sampler/tokens.hpp"
+#include "support/workers.hpp"
 
 namespace polya::sampler {
 
-/// Sorts the documents into as many clusters as there are topics. Half of the tokens get the topic
-/// of their document's cluster, and half that of their word's. `counts`, which must be empty,
-/// receives them.
+/// Sorts the words into as many clusters as there are topics. Half of the tokens get the topic of
+/// their word's cluster, and half one that is typical of their document.
 ///
 /// From uniformly random topics a chain spends most of its sweeps on breaking the symmetry, and on
-/// undoing the accidents by which it broke. Two passes of k-means do that at the price of a few.
-void start_from_clusters(Tokens& tokens, Counts& counts, std::span<const WordPrior> seeds, Rng rng,
-                         const Workers& workers);
+/// undoing the accidents by which it broke. k-means does that at the price of a few. Clusters of
+/// documents would serve too, but where topics are many they become topics of one document each.
+void start_from_clusters(Tokens& tokens, std::size_t topics, std::span<const WordPrior> seeds,
+                         Rng rng, const Workers& workers);
+
+/// The memory that this takes, roughly.
+std::uint64_t start_bytes(const Share& share);
 
 }  // namespace polya::sampler

@@ -25,8 +25,6 @@ class Sweeper {
 
   virtual Tallies tallies(const Priors& priors) = 0;
 
-  virtual WordTopicCounts word_counts() = 0;
-
   virtual void add_counts_to(Average& average) = 0;
 
   /// Brings Tokens::topics up to date.

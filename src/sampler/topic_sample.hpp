@@ -27,7 +27,7 @@ struct TopicSample {
     std::uint32_t count;
   };
 
-  /// Documents at even distances, with some `most_tokens` tokens at most.
+  /// Of the DocumentSample of that size.
   TopicSample(const Tokens& tokens, std::size_t topics, std::uint64_t most_tokens);
 
   std::vector<TopicTokens> by_topic;

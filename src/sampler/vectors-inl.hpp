@@ -10,7 +10,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "sampler/conditional.hpp"
 #include "sampler/schedule.hpp"
@@ -53,6 +52,24 @@ HWY_INLINE const ShortCell* as_shorts(const float* row) {
   return reinterpret_cast<const ShortCell*>(row);
 }
 
+/// Calls `visit` with the cells of a dense row, as the type that they have.
+template <typename Visit>
+HWY_INLINE void with_dense_row(WordTable::Form form, const float* row, Visit visit) {
+  if (HWY_LIKELY(form == WordTable::Form::kShort)) {
+    visit(as_shorts(row));
+  } else {
+    visit(row);
+  }
+}
+
+// The halves of the entries of a sparse row.
+HWY_INLINE std::uint16_t listed_count(const float* entry) { return as_shorts(entry)[0]; }
+HWY_INLINE std::uint16_t listed_topic(const float* entry) { return as_shorts(entry)[1]; }
+
+HWY_INLINE Floats listed_counts(const float* entries) {
+  return hn::ConvertTo(df, hn::And(hn::BitCast(di, hn::Load(df, entries)), hn::Set(di, 0xFFFF)));
+}
+
 /// A float times this rounds to less than that float.
 constexpr float kLargestUniform = 1 - 0x1p-24F;
 
@@ -72,14 +89,11 @@ HWY_INLINE unsigned bits_of(hn::Mask<decltype(df)> mask) {
   return bits[0];
 }
 
-/// For a vector of 32-bit entries, the values that their high halves index. On many processors
-/// plain loads beat the gathering instruction.
-HWY_INLINE Floats gather_by_high_halves(const float* values, const float* entries) {
-  const auto value = [=](std::size_t lane) HWY_ATTR {
-    std::uint16_t index = 0;
-    std::memcpy(&index, reinterpret_cast<const char*>(entries + lane) + 2, sizeof index);
-    return hn::Set(df, values[index]);
-  };
+/// The values of the topics in a vector of entries. On many processors plain loads beat the
+/// gathering instruction.
+HWY_INLINE Floats gather_listed(const float* values, const float* entries) {
+  const auto value = [=](std::size_t lane)
+                         HWY_ATTR { return hn::Set(df, values[listed_topic(entries + lane)]); };
 #if HWY_TARGET == HWY_SCALAR
   return value(0);
 #else

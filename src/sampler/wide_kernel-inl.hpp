@@ -31,12 +31,13 @@ class WideKernel : Lanes<kHeated, false> {
       for (std::size_t l = 0; l < active_; ++l) weigh(l, step);
       const unsigned moved = this->active_bits() & pick(visit_.uniforms + step * kGroupLanes);
       for (std::size_t l = 0; l < active_; ++l) {
-        lanes_[l].factors[lanes_[l].topic] = lanes_[l].own_factor;
+        this->put_back(l);
         prefetch_half(lanes_[l], 1);
       }
+      std::size_t drawn[kGroupLanes];
       for (const std::size_t l : SetBits{moved})
-        lanes_[l].drawn = draws_.find(l, lanes_[l].running, vectors_, vectors_);
-      for (const std::size_t l : SetBits{moved}) this->move(lanes_[l], step, moves++);
+        drawn[l] = draws_.find(l, lanes_[l].running, vectors_, vectors_);
+      for (const std::size_t l : SetBits{moved}) this->move(l, step, drawn[l], moves++);
     });
     return moves;
   }
@@ -56,7 +57,7 @@ class WideKernel : Lanes<kHeated, false> {
 
   HWY_INLINE void weigh(std::size_t l, std::size_t step) {
     const Lane& lane = lanes_[l];
-    if (HWY_LIKELY(as_shorts(lane.row)[lane.topic] != 0)) {
+    if (HWY_LIKELY(as_shorts(lane.row)[own_.topic[l]] != 0)) {
       weigh_row(l, as_shorts(lane.row));
     } else {
       const WordTable::Row row = visit_.table.rows()[this->words_[lane.first_token + step]];
@@ -71,9 +72,8 @@ class WideKernel : Lanes<kHeated, false> {
                          heat = heat_](std::size_t k) HWY_ATTR {
       return hn::Mul(heat(hn::Add(load_counts(row + k), beta)), hn::Load(df, factors + k));
     };
-    own_.in_word[l] = row[lane.topic];
-    own_.cell[l] = static_cast<std::int32_t>(lane.topic);
     sum_columns(vectors_, weight, lane.running, draws_.totals[l]);
+    this->mark_own(l, own_.topic[l], row[own_.topic[l]]);
   }
 
   // Returns a bit for each lane whose token leaves its topic.
@@ -85,8 +85,7 @@ class WideKernel : Lanes<kHeated, false> {
       const ColumnSums sums(draws_.totals + l);
       const Floats place = shifted(hn::Mul(hn::LoadU(df, uniforms + l), own),
                                    hn::Add(own, sums.total()), visit_.shift);
-      const Ints cells = hn::Load(di, own_.cell + l);
-      draws_.aim(l, sums, cells, this->running_at(cells, l), hn::Sub(place, own));
+      this->aim(l, sums, hn::Sub(place, own));
       moved |= bits_of(hn::Ge(place, own)) << l;
     }
     return moved;

@@ -181,6 +181,14 @@ void WordTable::list_erase(Row& row, std::size_t place) {
   list[--row.entries] = padding();
 }
 
+inline void WordTable::prefetch_row(Move move) const {
+  const Row row = rows_[move.word];
+  const bool listed = row.form == Form::kSparse;
+  const std::size_t halves = row.form == Form::kShort ? 1 : 2;  // Of a cell.
+  __builtin_prefetch(shorts_of(row) + halves * (listed ? 0 : move.from), 1);
+  __builtin_prefetch(shorts_of(row) + halves * (listed ? row.entries : move.to), 1);
+}
+
 inline void WordTable::add_dense(WordId word, TopicId topic, int change) {
   if (const Row row = rows_[word]; row.form == Form::kShort) {
     shorts_of(row)[topic] += change;
@@ -207,8 +215,10 @@ inline void WordTable::move_in_list(Move move) {
   list_add(row, entered, move.to);
 }
 
-void WordTable::add(std::span<const Move> arrivals, std::int64_t* totals) {
-  for (const Move& arrival : arrivals) {
+[[gnu::flatten]] void WordTable::add(std::span<const Move> arrivals, std::int64_t* totals) {
+  for (std::size_t a = 0; a < arrivals.size(); ++a) {
+    prefetch_row(arrivals[std::min(a + kLookAhead, arrivals.size() - 1)]);
+    const Move arrival = arrivals[a];
     ++totals[arrival.to];
     if (Row& row = rows_[arrival.word]; row.form == Form::kSparse) {
       list_add(row, places_in<1>({cells_of(row), row.entries}, {arrival.to})[0], arrival.to);
@@ -239,12 +249,7 @@ void WordTable::apply(std::span<const Move> moves, std::int64_t* totals) {
       ++row[move.to];
     });
   } else {
-    const auto prefetch = [this](Move move) {
-      const Row row = rows_[move.word];
-      const bool listed = row.form == Form::kSparse;
-      __builtin_prefetch(shorts_of(row) + (listed ? 0 : move.from), 1);
-      __builtin_prefetch(shorts_of(row) + (listed ? 2 * row.entries : move.to), 1);
-    };
+    const auto prefetch = [this](Move move) { prefetch_row(move); };
     for_each_move(moves, totals, prefetch, [this](Move move) {
       rows_[move.word].form == Form::kSparse ? move_in_list(move) : move_dense(move);
     });

@@ -159,6 +159,7 @@ class WordTable {
   std::uint32_t padding() const { return static_cast<std::uint32_t>(topics_) << 16; }
 
   std::uint32_t listed_count(Row row, TopicId topic) const;
+  void prefetch_row(Move move) const;
   void change_exact(WordId word, TopicId topic, int change);
   void add_dense(WordId word, TopicId topic, int change);
   void move_dense(Move move);

@@ -21,7 +21,9 @@ TEST_CASE("on a GPU, counts equal a recount after every sweep", "[.][gpu]") {
     sweeper->sweep(priors, {Power::kOne - sweep % 2 * 50}, Rng(sweep));
     const Tallies tallies = sweeper->tallies(priors);
     const std::vector assignments(tokens.topics.span().begin(), tokens.topics.span().end());
-    CHECK(sweeper->word_counts() == recount(corpus, assignments));
+    Average average(tokens.frequencies.size(), workers, alone());
+    sweeper->add_counts_to(average);
+    CHECK(average.mean(1) == recount(corpus, assignments));
     if (topics > 129) continue;
     CHECK(sequence_log_probability(tallies.documents, priors.alpha) +
               sequence_log_probability(tallies.topics, priors.beta) ==

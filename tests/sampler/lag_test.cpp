@@ -27,8 +27,9 @@ std::vector<double> gaps(Corpus corpus, std::size_t topics, int sweeps,
   std::vector<Reference> serial;
   for (int seed = 0; seed < kSeeds; ++seed) {
     for (std::size_t s = 0; s < shapes.size(); ++s) {
+      start_from_clusters(tokens, topics, {}, Rng(seed), workers);
       Counts counts(topics, tokens, {}, shapes[s], workers);
-      start_from_clusters(tokens, counts, {}, Rng(seed), workers);
+      counts.count_all(tokens);
       if (s == 0) serial.push_back(reference());
       CpuSweeper sweeper(tokens, std::move(counts),
                          Schedule(tokens.offsets, schedule_shape(tokens.size())), workers);

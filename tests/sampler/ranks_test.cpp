@@ -98,13 +98,21 @@ Trained train_on(std::size_t ranks, const Corpus& corpus, const TrainOptions& op
 }  // namespace
 
 TEST_CASE("any number of ranks gives the bits of one") {
-  // Four ranks or more net their moves here. Two documents are cut in pieces for the start.
+  // Four ranks or more net their moves here. Two documents are longer than a lane.
   Corpus corpus = themed_corpus(2000, 300, 10);
   for (const WordId word : {5, 250}) corpus.documents.push_back(std::vector<WordId>(4000, word));
   corpus.held_out = {0, 77, 1999};
   const TrainOptions options{.topics = GENERATE(20, 300), .iterations = 5, .threads = 1};
   const Trained one = train(corpus, options);
   for (const std::size_t ranks : {2, 5}) CHECK(same(train_on(ranks, corpus, options), one));
+}
+
+TEST_CASE("ranks take the same sample of a corpus that is too large to cluster whole") {
+  // Many of these words are in no document of the sample.
+  const Corpus corpus = themed_corpus(46'000, 300'000, 10);
+  const TrainOptions options{.topics = 4, .iterations = 1, .threads = 1};
+  const Trained one = train(corpus, options);
+  CHECK(same(train_on(3, corpus, options), one));
 }
 
 TEST_CASE("threads work inside each rank") {

@@ -154,7 +154,6 @@ class CudaSweeper final : public Sweeper {
             tally_topics(list_counts(), topics_, priors.word_priors, workers_)};
   }
 
-  WordTopicCounts word_counts() override { return list_counts(); }
   void add_counts_to(Average& average) override { average.add(list_counts()); }
   void store_topics() override { assignments_.download(tokens_.topics.span()); }
 
