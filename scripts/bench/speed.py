@@ -23,7 +23,7 @@ PEERS = ["tomotopy", "mallet", "topica", "warplda"]
 LEVEL_SWEEPS = {"un": 20}
 WITHIN = 0.005
 PERPLEXITY_WITHIN = 0.01
-SCORED_CELLS = 10_000_000  # Held-out tokens times topics; more are thinned out.
+SCORED_CELLS = 100_000_000  # Held-out tokens times topics; more are thinned out.
 
 Curves = dict[str, list[Point]]
 
