@@ -14,6 +14,7 @@ constexpr std::uint64_t kSampleTokens = 1 << 21;
 constexpr std::uint64_t kSampleTokenBytes = 16;
 constexpr std::uint64_t kSampleDocumentBytes = 100;
 constexpr std::size_t kTasksPerWorker = 16;
+constexpr std::uint64_t kKeptEvery = 3;  // One token in so many stays in its word's cluster.
 constexpr int kRivals = 4;
 constexpr int kRivalBits = 64 / kRivals;  // One random number picks them all.
 constexpr std::uint64_t kMostCandidates = 1 << kRivalBits;
@@ -44,7 +45,9 @@ class alignas(64) Starter {
     }
     if (candidates_.empty()) candidates_.push_back(rng.below(affinities_.size()));
     for (const std::uint64_t t : unsettled_) tokens_.topics[t] = typical(rng());
-    for (std::uint64_t t = first + 1; t < end; t += 2) tokens_.topics[t] = typical(rng());
+    for (std::uint64_t t = first; t < end; ++t) {
+      if ((t - first) % kKeptEvery != 0) tokens_.topics[t] = typical(rng());
+    }
     for (const TopicId topic : candidates_) affinities_[topic] = 0;
   }
 

@@ -12,8 +12,8 @@
 
 namespace polya::sampler {
 
-/// Sorts the words into as many clusters as there are topics. Half of the tokens get the topic of
-/// their word's cluster, and half one that is typical of their document.
+/// Sorts the words into as many clusters as there are topics. A third of the tokens get the topic
+/// of their word's cluster, and the rest one that is typical of their document.
 ///
 /// From uniformly random topics a chain spends most of its sweeps on breaking the symmetry, and on
 /// undoing the accidents by which it broke. k-means does that at the price of a few. Clusters of

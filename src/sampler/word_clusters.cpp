@@ -7,6 +7,7 @@
 #include <numeric>
 #include <utility>
 
+#include "dirichlet/portable_math.hpp"
 #include "polya/interrupt.hpp"
 #include "sampler/conditional.hpp"
 #include "sampler/counts.hpp"
@@ -16,7 +17,7 @@ namespace polya::sampler {
 namespace {
 
 constexpr int kRefinements = 2;
-constexpr std::size_t kFounderShare = 64;  // One piece in so many is dealt out in turn.
+constexpr std::size_t kFounderShare = 16;  // One piece in so many is dealt out in turn.
 constexpr std::size_t kLeastBatches = 32;
 constexpr std::size_t kPiecesPerTask = 4;
 constexpr std::size_t kScoredTokens = 128;
@@ -34,7 +35,13 @@ struct Piece {
   bool seed = false;
 };
 
-float inverse_root(std::uint64_t count) { return 1 / std::sqrt(static_cast<float>(count + 1)); }
+// The root, but for a slight favour to large clusters. Without it, a corpus of a few long
+// documents starts at a lower likelihood, which the chain is slow to make up.
+float size_weight(std::uint64_t tokens) {
+  constexpr double kExponent = -0.49;
+  return static_cast<float>(
+      portable::exp(kExponent * portable::log(static_cast<double>(tokens + 1))));
+}
 
 /// For each word, the document of each of its tokens.
 Documents transposed(const Documents& documents, std::size_t vocabulary) {
@@ -72,7 +79,7 @@ class KMeans {
     cut_pieces(documents.tokens.size() / clusters + 1);
     clusters_.by_size.resize(vectors_for(clusters) * kWidth);
     for (std::size_t d = 0; d < documents.size(); ++d)
-      by_length_.push_back(inverse_root(documents[d].size()));
+      by_length_.push_back(1 / std::sqrt(static_cast<float>(documents[d].size())));
     for (int w = 0; w < workers.size(); ++w)
       scores_.emplace_back(clusters_.by_size.size() + kWidth);
   }
@@ -166,7 +173,7 @@ class KMeans {
       for (const Piece& piece : own) place(piece, worker);
     };
     const auto weigh_sizes = [&] {
-      std::ranges::transform(counts_.totals(), clusters_.by_size.begin(), inverse_root);
+      std::ranges::transform(counts_.totals(), clusters_.by_size.begin(), size_weight);
     };
     counts_.run({cuts.size() - 1, arrivals, tasks, run, weigh_sizes});
   }
@@ -208,7 +215,7 @@ class KMeans {
         const auto [document, weight] = scored.rows[i];
         sum += kSquareRoot(table.cell(document, own) - scored.repeats[i]) * weight;
       }
-      scores[own] = sum * inverse_root(counts_.totals()[own] - piece.size);
+      scores[own] = sum * size_weight(counts_.totals()[own] - piece.size);
     }
     const std::size_t best = first_largest(scores);
     return scores[best] > 1e-12F ? static_cast<TopicId>(best) : own;

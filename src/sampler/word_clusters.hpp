@@ -22,7 +22,7 @@ struct WordClusters {
 
   std::vector<std::uint32_t> first_piece{0};
   std::vector<TopicId> by_piece;
-  std::vector<float> by_size;  ///< For each cluster, 1 / √(its tokens).
+  std::vector<float> by_size;  ///< For each cluster, about 1 / √(its tokens).
 };
 
 /// Three passes of k-means, over documents with fewer than 2^32 tokens in all. A seed word stays in
