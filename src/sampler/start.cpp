@@ -13,7 +13,7 @@ namespace {
 constexpr std::uint64_t kSampleTokens = 1 << 21;
 constexpr std::uint64_t kSampleTokenBytes = 16;
 constexpr std::uint64_t kSampleDocumentBytes = 100;
-constexpr std::size_t kTasksPerWorker = 16;
+constexpr std::uint64_t kTokensPerTask = 1 << 14;
 constexpr std::uint64_t kKeptEvery = 3;  // One token in so many stays in its word's cluster.
 constexpr int kRivals = 4;
 constexpr int kRivalBits = 64 / kRivals;  // One random number picks them all.
@@ -81,13 +81,14 @@ void start_from_clusters(Tokens& tokens, std::size_t topics, std::span<const Wor
       cluster_words(DocumentSample(tokens, kSampleTokens).documents, tokens.frequencies.size(),
                     topics, seeds, rng, workers);
   std::vector<Starter> starters(workers.size(), {tokens, clusters, topics});
-  const std::size_t grain = tokens.documents() / (kTasksPerWorker * workers.size()) + 1;
-  workers.for_ranges(tokens.documents(), grain,
-                     [&](std::size_t begin, std::size_t end, int worker) {
-                       check_interrupt();
-                       for (std::size_t d = begin; d < end; ++d)
-                         starters[worker].start(d, rng.stream(0).stream(tokens.numbers[d]));
-                     });
+  const auto start_range = [&](std::size_t begin, std::size_t end, int worker) {
+    check_interrupt();
+    for (std::size_t d = begin; d < end; ++d)
+      starters[worker].start(d, rng.stream(0).stream(tokens.numbers[d]));
+  };
+  // Tasks are short, so that an interrupt is soon noticed.
+  const std::size_t grain = tokens.documents() / (tokens.size() / kTokensPerTask + 1) + 1;
+  workers.for_ranges(tokens.documents(), grain, start_range);
 }
 
 std::uint64_t start_bytes(const Share& share) {

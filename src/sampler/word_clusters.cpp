@@ -35,7 +35,7 @@ struct Piece {
   bool seed = false;
 };
 
-// The root, but for a slight favour to large clusters. Without it, a corpus of a few long
+// The inverse root, but for a slight favour to large clusters. Without it, a corpus of a few long
 // documents starts at a lower likelihood, which the chain is slow to make up.
 float size_weight(std::uint64_t tokens) {
   constexpr double kExponent = -0.49;
@@ -64,8 +64,8 @@ Counts document_counts(const Documents& documents, std::size_t clusters, const W
     rows.frequencies.push_back(documents[d].size());
   // The narrow kernel's rows of floats would take twice the room, and nothing is drawn from these.
   const std::size_t width = std::max(clusters, kMaxNarrowTopics + 1);
-  return {
-      clusters, rows, {}, table_shape(width, documents.size(), documents.tokens.size()), workers};
+  const TableShape shape = table_shape(width, documents.size(), documents.tokens.size());
+  return {clusters, rows, {}, shape, workers};
 }
 
 // A piece goes to the cluster k with the greatest Σ √(n_dk / n_k) / √n_d over its tokens: a
@@ -125,10 +125,10 @@ class KMeans {
     std::iota(unseeded.begin(), unseeded.end(), 0);
     for (const WordPrior& seed : seeds) {
       std::erase(unseeded, seed.topic);
-      for (auto p = clusters_.first_piece[seed.word]; p < clusters_.first_piece[seed.word + 1];
-           ++p) {
-        pieces_[p].seed = true;
-        clusters_.by_piece[p] = seed.topic;
+      const std::size_t first = clusters_.first_piece[seed.word];
+      for (Piece& piece : std::span(pieces_).subspan(first, clusters_.of(seed.word).size())) {
+        piece.seed = true;
+        cluster_of(piece) = seed.topic;
       }
     }
     rng.shuffle(std::span(pieces_));
@@ -141,7 +141,7 @@ class KMeans {
           unseeded.empty() ? p % counts_.totals().size() : unseeded[(p - seeded) % unseeded.size()];
     }
     const std::size_t turns = pieces_.size() / kFounderShare / counts_.totals().size() + 1;
-    return seeded + turns * unseeded.size();
+    return std::min(pieces_.size(), seeded + turns * unseeded.size());
   }
 
   // The pieces of a batch do not see each other move, so it is a small share of those before it.
