@@ -10,19 +10,21 @@
 namespace polya::sampler {
 namespace {
 
-constexpr std::uint64_t kTokensPerTask = 2048;
+constexpr std::uint64_t kTokensPerTask = 512;
 constexpr std::uint64_t kTasksPerRound = 128;
 constexpr std::uint64_t kRunsPerPart = 16;
 constexpr std::size_t kMovesPerLine = 64 / sizeof(Move);
 constexpr std::size_t kClaimAhead = 16 * kMovesPerLine;
 
 // Rows that one core changes and another reads must travel between their caches in every round,
-// which can cost more than the draws. A few threads do better to apply every move each.
+// which can cost more than the draws. A few threads do better to apply every move each, unless
+// some rows are lists, in which a move is dear.
 constexpr std::size_t kMostCopies = 4;
 constexpr std::uint64_t kMostCopiedBytes = 64'000'000;
 
-std::size_t copies_for(std::size_t threads, std::uint64_t table_bytes) {
-  return threads <= kMostCopies && (threads - 1) * table_bytes <= kMostCopiedBytes ? threads : 1;
+std::size_t copies_for(std::size_t threads, const TableShape& shape, std::uint64_t table_bytes) {
+  const bool few = threads <= kMostCopies && (threads - 1) * table_bytes <= kMostCopiedBytes;
+  return few && shape.all_dense() ? threads : 1;
 }
 
 // Runs of neighbouring words, with equal numbers of tokens, are dealt to the parts in turn.
@@ -57,7 +59,7 @@ Counts::Counts(std::size_t topics, const Share& share, std::span<const WordPrior
                const TableShape& shape, const Workers& workers)
     : workers_(workers), totals_(topics), team_(workers.size()) {
   const std::size_t copies =
-      copies_for(team_.size(), WordTable::bytes(topics, share.frequencies, shape));
+      copies_for(team_.size(), shape, WordTable::bytes(topics, share.frequencies, shape));
   while (tables_.size() < copies)
     tables_.emplace_back(topics, share.frequencies, word_priors, shape);
   if (share.ranks.size() > 1) exchange_ = std::make_shared<Exchange>(share, topics, workers.size());
@@ -71,7 +73,7 @@ Counts::Counts(std::size_t topics, const Share& share, std::span<const WordPrior
 std::uint64_t Counts::bytes(std::size_t topics, std::span<const std::uint64_t> frequencies,
                             const TableShape& shape, std::size_t threads) {
   const std::uint64_t table = WordTable::bytes(topics, frequencies, shape);
-  return copies_for(threads, table) * table;
+  return copies_for(threads, shape, table) * table;
 }
 
 Move* Counts::room(int worker, std::size_t most) { return team_[worker].posted.room(most); }
@@ -167,16 +169,8 @@ void Counts::count_all(const Tokens& tokens) {
 
 void Counts::reshape() {
   if (table().all_dense()) return;
-  if (in_parts()) {
-    for_own_blocks(table().words(), workers_, alone(),
-                   [&](WordBlock block, int) { tables_.front().reshape(block.begin, block.end); });
-    return;
-  }
-  const auto reshape_copy = [&](std::uint64_t, std::size_t copy, int) {
-    tables_[copy].reshape(0, static_cast<WordId>(table().words()));
-  };
-  run_phases(workers_, {1, [&](std::uint64_t) { return tables_.size(); }, reshape_copy,
-                        [](std::uint64_t) {}});
+  for_own_blocks(table().words(), workers_, alone(),
+                 [&](WordBlock block, int) { tables_.front().reshape(block.begin, block.end); });
 }
 
 }  // namespace polya::sampler

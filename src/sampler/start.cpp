@@ -20,7 +20,7 @@ constexpr int kRivalBits = 64 / kRivals;  // One random number picks them all.
 constexpr std::uint64_t kMostCandidates = 1 << kRivalBits;
 
 /// Gives the tokens of one document after another their topics. One serves one thread.
-class alignas(64) Starter {
+class Starter {
  public:
   Starter(Tokens& tokens, const WordClusters& clusters, std::size_t topics)
       : tokens_(tokens), clusters_(clusters), affinities_(topics) {}
@@ -80,11 +80,11 @@ void start_from_clusters(Tokens& tokens, std::size_t topics, std::span<const Wor
   const WordClusters clusters =
       cluster_words(DocumentSample(tokens, kSampleTokens).documents, tokens.frequencies.size(),
                     topics, seeds, rng, workers);
-  std::vector<Starter> starters(workers.size(), {tokens, clusters, topics});
-  const auto start_range = [&](std::size_t begin, std::size_t end, int worker) {
+  const auto start_range = [&](std::size_t begin, std::size_t end, int) {
     check_interrupt();
+    Starter starter(tokens, clusters, topics);
     for (std::size_t d = begin; d < end; ++d)
-      starters[worker].start(d, rng.stream(0).stream(tokens.numbers[d]));
+      starter.start(d, rng.stream(0).stream(tokens.numbers[d]));
   };
   // Tasks are short, so that an interrupt is soon noticed.
   const std::size_t grain = tokens.documents() / (tokens.size() / kTokensPerTask + 1) + 1;
