@@ -168,7 +168,7 @@ def polya(job: Job, sweeps: int, run: Path, *more: object) -> Outcome:
     done = timed([*command, "--threads", job.threads, "--seed", job.seed, "-o", run, "--force"])
     seconds = float(re.findall(r"trained in (\S+) s", done.stderr)[0])
     curve = json.loads(timed([POLYA, "info", run, "--json"]).stdout)["curve"]
-    # Only the last point is timed; the others, for the plot, are placed in proportion.
+    # Only the last point is timed; the others are placed in proportion, to guide a search.
     points = [(point["sweep"], point["log_likelihood_per_token"]) for point in curve]
     return Outcome([Point(n, seconds * n / sweeps, value) for n, value in points], done.peak_mb)
 

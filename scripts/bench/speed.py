@@ -65,11 +65,11 @@ class Case:
 
     def find_sweeps(self, first_try: int) -> None:
         """The sweeps that Polya needs to stay above the level, with a perplexity to match."""
-        self.polya = racers.polya(self.job, first_try, self.run)
-        while not (reached := crossing(self.polya.curve, self.level)):
-            self.polya = racers.polya(self.job, 2 * self.polya.curve[-1].sweep, self.run)
+        curve = racers.polya(self.job, first_try, self.run).curve
+        while not (reached := crossing(curve, self.level)):
+            curve = racers.polya(self.job, 2 * curve[-1].sweep, self.run).curve
         most = max(3 * first_try, 2 * reached.sweep)
-        self.sweeps = 1 if reached == self.polya.curve[0] else reached.sweep
+        self.sweeps = 1 if reached == curve[0] else reached.sweep
         while self.sweeps <= most:
             self.first = racers.polya(self.job, self.sweeps, self.run)
             if self.first.curve[-1].likelihood >= self.level:
@@ -82,6 +82,11 @@ class Case:
                     return
             self.sweeps += math.ceil(self.sweeps / 12)
         raise UnmatchedError(f"no match of MALLET's perplexity in {most} sweeps")
+
+    def polya_curve(self) -> list[Point]:
+        """A run for each point, so that the start counts in full, until well past the level."""
+        ladder = [2**n for n in range(self.sweeps.bit_length() + 2)]
+        return [racers.polya(self.job, sweeps, self.run).curve[-1] for sweeps in ladder]
 
     def polya_seconds(self, threads: int) -> float:
         runs = [self.first] if threads == 1 else []
@@ -124,7 +129,7 @@ class Case:
         cells += [peers[p].cell() if p in peers else "missing" for p in self.options.peers]
         cells += [f"{ours:.3f}", f"**{best / ours:.1f}x**", self.sweeps, f"{self.perplexity:+.1%}"]
         cells += [f"{self.first.peak_mb:.0f} / {self.mallet.peak_mb:.0f}"]
-        return cells, {"Polya": self.polya.curve} | {p: r.curve for p, r in peers.items()}
+        return cells, {peer: result.curve for peer, result in peers.items()}
 
 
 def plot(panels: list[tuple[str, float, Curves]], file: Path) -> None:
@@ -190,6 +195,7 @@ def main() -> None:
                 cells, curves = case.row(threads)
                 print(table_row(cells), flush=True)
                 if threads == 1:
+                    curves = {"Polya": case.polya_curve()} | curves
                     panels.append((f"{split.name}, K = {topics}", case.level, curves))
     if panels:
         file = options.plot or options.work / "speed.png"
