@@ -11,6 +11,8 @@ find_package(CUDAToolkit REQUIRED)
 
 set(sweeper ${PROJECT_SOURCE_DIR}/src/sampler/cuda/sweeper.cu)
 target_sources(polya PRIVATE ${sweeper})
+# The target was made before the default above was set.
+set_target_properties(polya PROPERTIES CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}")
 target_link_libraries(polya PRIVATE ${CUDAToolkit_LIBRARY_DIR}/libcudart_static.a ${CMAKE_DL_LIBS} rt)
 set_source_files_properties(${sweeper} PROPERTIES COMPILE_OPTIONS --expt-relaxed-constexpr)
 set_source_files_properties(${PROJECT_SOURCE_DIR}/src/sampler/cuda/absent.cpp
