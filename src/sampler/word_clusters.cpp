@@ -12,7 +12,6 @@
 #include "sampler/conditional.hpp"
 #include "sampler/counts.hpp"
 #include "sampler/kernel.hpp"
-#include "sampler/pages.hpp"
 
 namespace polya::sampler {
 namespace {
@@ -44,29 +43,19 @@ float size_weight(std::uint64_t tokens) {
       portable::exp(kExponent * portable::log(static_cast<double>(tokens + 1))));
 }
 
-/// For each word, the document of each of its tokens, rising.
-class Postings {
- public:
-  Postings(const Documents& documents, std::size_t vocabulary)
-      : documents_(documents.tokens.size()), offsets_(vocabulary + 2) {
-    for (const WordId word : documents.tokens) ++offsets_[word + 2];
-    std::partial_sum(offsets_.begin(), offsets_.end(), offsets_.begin());
-    for (DocumentId d = 0; d < documents.size(); ++d) {
-      for (const WordId word : documents[d]) documents_[offsets_[word + 1]++] = d;
-    }
-    offsets_.pop_back();
+/// For each word, the document of each of its tokens.
+Documents transposed(const Documents& documents, std::size_t vocabulary) {
+  Documents by_word{std::vector<DocumentId>(documents.tokens.size()),
+                    std::vector<std::uint64_t>(vocabulary + 2)};
+  std::vector<std::uint64_t>& offsets = by_word.offsets;
+  for (const WordId word : documents.tokens) ++offsets[word + 2];
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+  for (DocumentId d = 0; d < documents.size(); ++d) {
+    for (const WordId word : documents[d]) by_word.tokens[offsets[word + 1]++] = d;
   }
-
-  std::size_t words() const { return offsets_.size() - 1; }
-  std::size_t size() const { return documents_.size(); }
-  std::span<const DocumentId> operator[](WordId word) const {
-    return documents_.span().subspan(offsets_[word], offsets_[word + 1] - offsets_[word]);
-  }
-
- private:
-  Pages<DocumentId> documents_;
-  std::vector<std::uint64_t> offsets_;
-};
+  offsets.pop_back();
+  return by_word;
+}
 
 /// Counts with a row for each document.
 Counts document_counts(const Documents& documents, std::size_t clusters, const Workers& workers) {
@@ -85,7 +74,8 @@ class KMeans {
  public:
   KMeans(const Documents& documents, std::size_t vocabulary, std::size_t clusters,
          const Workers& workers)
-      : by_word_(documents, vocabulary), counts_(document_counts(documents, clusters, workers)) {
+      : by_word_(transposed(documents, vocabulary)),
+        counts_(document_counts(documents, clusters, workers)) {
     cut_pieces(documents.tokens.size() / clusters + 1);
     clusters_.by_size.resize(vectors_for(clusters) * kWidth);
     for (std::size_t d = 0; d < documents.size(); ++d)
@@ -117,7 +107,7 @@ class KMeans {
   TopicId& cluster_of(const Piece& piece) { return clusters_.by_piece[piece.number]; }
 
   void cut_pieces(std::uint64_t longest) {
-    for (WordId word = 0; word < by_word_.words(); ++word) {
+    for (WordId word = 0; word < by_word_.size(); ++word) {
       const std::span tokens = by_word_[word];
       const auto parts = static_cast<std::uint32_t>((tokens.size() + longest - 1) / longest);
       for (std::uint32_t part = 0; part < parts; ++part) {
@@ -161,7 +151,7 @@ class KMeans {
     for (std::size_t end = 1; end <= pieces_.size(); ++end) {
       tokens += pieces_[end - 1].size;
       if (end == founders || end == pieces_.size() || end > cuts.back() + cuts.back() / 4 ||
-          tokens > by_word_.size() / kLeastBatches) {
+          tokens > by_word_.tokens.size() / kLeastBatches) {
         cuts.push_back(end);
         tokens = 0;
       }
@@ -239,7 +229,7 @@ class KMeans {
     counts_.post(worker, piece.size);
   }
 
-  Postings by_word_;
+  Documents by_word_;
   Counts counts_;
   std::vector<Piece> pieces_;
   WordClusters clusters_;
